@@ -1,0 +1,1 @@
+"""pairsmith generates pairing code from a curve spec. Every module here is private."""

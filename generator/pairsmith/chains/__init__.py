@@ -1,0 +1,1 @@
+"""Miller vectors, final-exponent decompositions and addition chains: arithmetic on exponents."""

@@ -1,0 +1,84 @@
+"""The validated curve that every later stage reads."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import cached_property
+from typing import Literal
+
+from pairsmith.curve.field import Element, Field, Step
+
+Polynomial = tuple[Fraction, ...]
+"""Coefficients in the seed u, lowest first."""
+
+Point = tuple[Element, Element]
+
+Matrix = tuple[tuple[int, ...], ...]
+
+
+@dataclass(frozen=True)
+class Family:
+    name: str | None
+    """bn, bls12, ... when the polynomials are those of a known family, however the spec gave them."""
+    prime: Polynomial
+    order: Polynomial
+    trace: Polynomial
+
+
+@dataclass(frozen=True)
+class Encoding:
+    """The change of basis, over Fp, between the working tower and the tower that the spec serialises."""
+
+    to_spec: Matrix
+    from_spec: Matrix
+
+
+@dataclass(frozen=True)
+class Twist:
+    """E': y^2 = x^3 + a x + b over `field`, where Fp^k = field[w]/(w^degree - xi).
+
+    A D twist maps to E by (x w^2, y w^3), and an M twist by (x / w^2, y / w^3).
+    """
+
+    field: Field
+    """The working tower: the spec's, with each step of composite degree split into prime steps."""
+    degree: int
+    xi: Element
+    type: Literal["D", "M"]
+    a: Element
+    b: Element
+    cofactor: int
+    encoding: Encoding
+
+
+@dataclass(frozen=True)
+class Curve:
+    """E: y^2 = x^3 + a x + b over Fp, with cofactor * r points. Elements are in the working tower."""
+
+    name: str
+    p: int
+    r: int
+    trace: int
+    k: int
+    a: int
+    b: int
+    cofactor: int
+    family: Family | None
+    """None, like u, when the spec gives p and r as plain numbers."""
+    u: int | None
+    twist: Twist
+    gt_encoding: Encoding
+    g1: Point
+    g2: Point
+    spec: Mapping[str, object] = field(compare=False)
+    """The completed spec as JSON data, optional keys such as `coordinates` and `prefix` included."""
+
+    @cached_property
+    def base_field(self) -> Field:
+        return Field(self.p)
+
+    @cached_property
+    def gt_field(self) -> Field:
+        """Fp^k as one step over the twist's field."""
+        top = Step("w", self.twist.degree, (self.twist.xi,))
+        return Field(self.p, (*self.twist.field.steps, top))

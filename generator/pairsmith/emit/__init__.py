@@ -1,0 +1,1 @@
+"""The C printers and the output folder."""

@@ -1,0 +1,1 @@
+"""Towers, points, lines, Miller loops and final exponentiations, as the papers write them."""

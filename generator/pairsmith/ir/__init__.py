@@ -1,0 +1,1 @@
+"""The program at each level, with its interpreters."""

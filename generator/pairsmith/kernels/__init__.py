@@ -1,0 +1,1 @@
+"""The assembly core: limb arithmetic over virtual registers, allocation and printing."""

@@ -1,0 +1,1 @@
+"""Variant search, sharing, reduction placement, ranges, buffers and counts."""

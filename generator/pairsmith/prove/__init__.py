@@ -1,0 +1,1 @@
+"""The checkers that must pass before anything is written."""

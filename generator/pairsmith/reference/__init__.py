@@ -1,0 +1,1 @@
+"""Pairings straight from their definitions, sharing no formula with the generated code."""

@@ -1,0 +1,1 @@
+"""Compiler and emulator drivers that test and measure an output folder."""

@@ -1,0 +1,1 @@
+"""One small module per target: instructions, ABI, inner row and costs."""

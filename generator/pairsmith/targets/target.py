@@ -1,0 +1,54 @@
+"""What the rest of the generator knows about a target."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+from pairsmith.ir.kernel import Kernel
+
+
+class Assembled(Protocol):
+    """One kernel as final instructions."""
+
+    @property
+    def instructions(self) -> int:
+        """Executed in one call, from entry to return."""
+
+    @property
+    def cost(self) -> float:
+        """The target's measure of time for one call: executed instructions on the emulated targets."""
+
+    @property
+    def code_bytes(self) -> int: ...
+
+    @property
+    def stack_bytes(self) -> int: ...
+
+
+@dataclass(frozen=True)
+class Assembler:
+    assemble: Callable[[Kernel, bool], Assembled]
+    """Lowers a kernel, for size if the flag is set. Results are cached."""
+    source: Callable[[str, Sequence[Kernel], bool], str]
+    """The functions and constants of <prefix>_asm.S, for a prefix, named kernels and the size flag."""
+    architecture: str
+    """A preprocessor condition that holds when compiling for this family of CPUs."""
+    features: str
+    """A preprocessor condition that holds when the CPU flags allow every instruction used."""
+    flags_hint: str
+    """The compiler flags that make `features` hold."""
+    attribute: str = ""
+    """Goes on each C prototype, where a platform's default calling convention is not the kernels'."""
+
+
+@dataclass(frozen=True)
+class Target:
+    name: str
+    summary: str
+    word_bits: int
+    max_pointers: int
+    """The most parameters that a kernel may have, its output included."""
+    assembler: Assembler | None
+    """None when the kernels are C."""
+    lanes: str | None = None
+    """The vector engine that runs the pairing, if any. The scalar kernels do everything else."""
