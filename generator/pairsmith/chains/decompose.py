@@ -1,0 +1,127 @@
+"""Derives chains for the hard part from a family's polynomials.
+
+A multiple m(u) Phi_k(p)/r is written in base p, and its digits in a ladder of polynomials
+w_0 = 1, w_(j+1) = u w_j + e_j, each rung of which costs one power by u. That leaves a matrix of
+integers, which lattice reduction over m makes small (Fuentes-Castaneda, Knapp and
+Rodriguez-Henriquez, "Faster hashing to G2").
+"""
+
+from collections.abc import Callable, Iterator
+from itertools import combinations
+
+from flint import fmpq_mat, fmpq_poly
+
+from pairsmith.chains.builder import Value, times
+from pairsmith.chains.lattice import Vector, cyclotomic, dot, evaluate, reduce_basis
+from pairsmith.chains.multiexp import short_product
+from pairsmith.chains.polynomials import padded, rational_polynomial
+from pairsmith.chains.powers import small_power
+from pairsmith.curve.model import Family
+
+Digits = list[Vector]
+"""digits[i][j] is the coefficient of p^i w_j."""
+
+SHORTLIST = 24
+U = fmpq_poly([0, 1])
+
+
+def derived_powers(family: Family, k: int, u: int) -> Iterator[tuple[Value, int]]:
+    """Results of rival chains, each with the exponent that it computes."""
+    p, r = rational_polynomial(family.prime), rational_polynomial(family.order)
+    phi = fmpq_poly(list(cyclotomic(k)))(p)
+    hard, rest = divmod(phi, r)
+    if rest != 0:
+        return
+    width = p.degree()
+    for offsets in _ladders(p, r):
+        rungs = [fmpq_poly([1])]
+        for offset in offsets:
+            rungs.append(rungs[-1] * U + offset)
+        rows = [_coordinates(hard * U**j, p, rungs, len(cyclotomic(k)) - 1) for j in range(r.degree())]
+        values = [int(rung(u)) for rung in rungs]
+        for vector in _integer_vectors(fmpq_mat(rows)):
+            digits = [vector[at : at + width] for at in range(0, len(vector), width)]
+            exponent = evaluate([dot(digit, values) for digit in digits], int(p(u)))
+            for gather in _GATHERERS:
+                result = gather(digits, _climb(u, offsets))
+                assert result is not None
+                yield result, exponent
+
+
+def _ladders(p: fmpq_poly, r: fmpq_poly) -> list[Vector]:
+    """The offsets e_j: none, or those that make the digits sparse, from the expansion of p/r in 1/u."""
+    ladders = [(0,) * (p.degree() - 1)]
+    top = p * U ** (r.degree() - 1) // r
+    top /= top[top.degree()]
+    if top.denom() == 1:
+        ladders.append(tuple(int(c) for c in reversed(top.coeffs()[:-1])))
+    return list(dict.fromkeys(ladders))
+
+
+def _coordinates(exponent: fmpq_poly, p: fmpq_poly, rungs: list[fmpq_poly], length: int) -> list[object]:
+    coordinates: list[object] = []
+    for _ in range(length):
+        exponent, digit = divmod(exponent, p)
+        row = fmpq_poly([])
+        for j in reversed(range(len(rungs))):
+            row += digit[j] * U**j
+            digit -= digit[j] * rungs[j]
+        coordinates += padded(row, len(rungs))
+    return coordinates
+
+
+def _integer_vectors(matrix: fmpq_mat) -> list[Vector]:
+    """Short integer vectors in the rational span of the rows, then the first row cleared of fractions."""
+    whole, _ = matrix.numer_denom()
+    columns = fmpq_mat(whole.transpose().hnf().tolist()[: matrix.nrows()])
+    saturated = columns.transpose().inv() * whole
+    basis = reduce_basis([[int(c) for c in row] for row in saturated.tolist()])
+    sums = [
+        tuple(x + sign * y for x, y in zip(a, b, strict=True))
+        for a, b in combinations(basis, 2)
+        for sign in (1, -1)
+    ]
+    short = sorted(basis + sums, key=lambda vector: sum(c.bit_length() for c in vector))[:SHORTLIST]
+    first, _ = fmpq_mat(matrix.tolist()[:1]).numer_denom()
+    return [*short, tuple(int(c) for c in first.entries())]
+
+
+def _climb(u: int, offsets: Vector) -> list[Value]:
+    rungs = [Value.input()]
+    for offset in offsets:
+        rung = rungs[-1].power(u)
+        rungs.append(rung * small_power(rungs[0], offset) if offset else rung)
+    return rungs
+
+
+def _all_at_once(digits: Digits, rungs: list[Value]) -> Value | None:
+    """The fewest products and the most live values."""
+    return short_product(
+        (n, rung.frobenius(i)) for i, digit in enumerate(digits) for n, rung in zip(digit, rungs, strict=True)
+    )
+
+
+def _rung_by_rung(digits: Digits, rungs: list[Value]) -> Value | None:
+    """Each rung is used up before the next is climbed."""
+    result = None
+    for j, rung in enumerate(rungs):
+        if part := short_product((digit[j], rung.frobenius(i)) for i, digit in enumerate(digits)):
+            result = times(result, part)
+    return result
+
+
+def _horner_in_p(digits: Digits, rungs: list[Value]) -> Value | None:
+    """Needs only the first power of Frobenius."""
+    result: Value | None = None
+    for digit in reversed(digits):
+        result = result and result.frobenius()
+        if part := short_product(zip(digit, rungs, strict=True)):
+            result = times(result, part)
+    return result
+
+
+_GATHERERS: tuple[Callable[[Digits, list[Value]], Value | None], ...] = (
+    _all_at_once,
+    _rung_by_rung,
+    _horner_in_p,
+)

@@ -1,0 +1,69 @@
+"""The vector c of the optimal ate pairing: sum(c_i p^i) = 0 mod r (Vercauteren, "Optimal pairings").
+
+The pairing's value depends on the vector, so the rule below is frozen.
+"""
+
+from collections.abc import Iterator
+
+from flint import fmpq_mat, fmpq_poly
+
+from pairsmith.chains.lattice import Vector, cyclotomic, evaluate, frobenius_lattice
+from pairsmith.chains.polynomials import padded, rational_polynomial
+from pairsmith.curve.model import Curve, Family
+
+
+def miller_vector(curve: Curve) -> Vector:
+    """The long entry comes first, and the last entry is not zero.
+
+    A family's own relation is taken when its one long entry has the optimal degree, deg r / phi(k).
+    Otherwise it competes with reduced lattice bases over the integers for the fewest bits in all.
+    """
+    candidates = []
+    if curve.family is not None and curve.u is not None:
+        vector, optimal = family_vector(curve.family, curve.k, curve.u)
+        if optimal and _gives_a_pairing(curve, vector):
+            return vector
+        candidates.append(vector)
+    candidates += [(curve.trace - 1, -1), (curve.r,), *_lattice_vectors(curve)]
+    usable = [vector for vector in candidates if _gives_a_pairing(curve, vector)]
+    return min(usable, key=lambda vector: sum(c.bit_length() for c in vector))
+
+
+def family_vector(family: Family, k: int, u: int) -> tuple[Vector, bool]:
+    """The relation c_0(u) + c_1 p + ... with constant c_1, c_2, ..., and whether its degree is optimal.
+
+    c_0 has the least degree and a positive leading coefficient, and the coefficients are coprime.
+    """
+    p, r = rational_polynomial(family.prime), rational_polynomial(family.order)
+    size = len(cyclotomic(k)) - 1
+    columns = [p**i % r for i in range(size)] + [fmpq_poly([0, 1]) ** j % r for j in range(1, r.degree() + 1)]
+    matrix, _ = fmpq_mat([padded(column, r.degree()) for column in columns]).transpose().rref()
+    # The first column without a pivot is the least power of u that depends on those before it.
+    free = next(j for j in range(len(columns)) if j == r.degree() or matrix[j, j] == 0)
+    relation = [int(c) for c in fmpq_poly([-matrix[i, free] for i in range(free)] + [1]).numer().coeffs()]
+    first = evaluate([relation[0], *relation[size:]], u)
+    return _trimmed((first, *relation[1:size])), (free - size + 1) * size <= r.degree()
+
+
+def _lattice_vectors(curve: Curve) -> Iterator[Vector]:
+    """Vectors with one long entry, then short vectors, each with its longest entry first and positive."""
+    size = len(cyclotomic(curve.k)) - 1
+    for stretch in (1 << (curve.r.bit_length() // size), 1):
+        for vector in frobenius_lattice(curve.p, curve.r, curve.k, stretch):
+            at = max(range(size), key=lambda i: abs(vector[i]))
+            # Dividing by p^at brings the long entry to the front, since p^(k/2) = -1.
+            full = vector + (0,) * (curve.k // 2 - size)
+            turned = (*full[at:], *(-c for c in full[:at]))
+            yield _trimmed(turned if turned[0] > 0 else tuple(-c for c in turned))
+
+
+def _trimmed(vector: Vector) -> Vector:
+    return vector if vector[-1] or len(vector) == 1 else _trimmed(vector[:-1])
+
+
+def _gives_a_pairing(curve: Curve, vector: Vector) -> bool:
+    """Vercauteren's Theorem 1: the sum is a multiple of r, and the pairing is not degenerate."""
+    p, r, k = curve.p, curve.r, curve.k
+    multiple, rest = divmod(evaluate(vector, p), r)
+    derivative = evaluate([i * c for i, c in enumerate(vector)][1:], p)
+    return rest == 0 and (multiple * k * p ** (k - 1) - (p**k - 1) // r * derivative) % r != 0

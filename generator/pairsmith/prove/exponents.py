@@ -1,0 +1,42 @@
+"""Proves a chain by running it on exponents instead of elements."""
+
+from sympy import cyclotomic_poly
+
+from pairsmith.chains.chain import Chain, Conjugate, Frobenius, Multiply, Power, Square
+from pairsmith.chains.final_exp import HardPart
+from pairsmith.curve.model import Curve
+from pairsmith.errors import ProofError
+
+
+def check_power(chain: Chain, n: int) -> None:
+    """The chain raises every unitary element to n."""
+    if _exponent(chain, None) != n:
+        raise ProofError(f"the chain for the power {n} computes another power")
+
+
+def check_hard_part(curve: Curve, hard_part: HardPart) -> None:
+    """The chain raises every element of order dividing Phi_k(p) to gt_power * Phi_k(p)/r."""
+    order = int(cyclotomic_poly(curve.k, curve.p))
+    if hard_part.gt_power % curve.r == 0:
+        raise ProofError("the final exponentiation sends every pairing to 1")
+    if (_exponent(hard_part.chain, curve.p) * curve.r - hard_part.gt_power * order) % (order * curve.r):
+        raise ProofError("the chain for the final exponentiation computes another power")
+
+
+def _exponent(chain: Chain, p: int | None) -> int:
+    values = {0: 1}
+    for index, step in enumerate(chain, 1):
+        match step:
+            case Multiply(a, b) if a in values and b in values:
+                values[index] = values[a] + values[b]
+            case Square(a, times) if a in values and times > 0:
+                values[index] = values[a] << times
+            case Conjugate(a) if a in values:
+                values[index] = -values[a]
+            case Frobenius(a, power) if a in values and power > 0 and p is not None:
+                values[index] = values[a] * p**power
+            case Power(a, exponent) if a in values and exponent > 0:
+                values[index] = values[a] * exponent
+            case _:
+                raise ProofError(f"step {index} of a chain is malformed: {step}")
+    return values[len(chain)]
