@@ -1,0 +1,18 @@
+"""The points at which a formula offers variants, and the picks that a search has made so far."""
+
+from collections.abc import Iterable, Mapping
+
+
+class Choices:
+    def __init__(self, picks: Mapping[str, str] | None = None) -> None:
+        self._picks = picks or {}
+        self.offered: dict[str, tuple[str, ...]] = {}
+        self.taken: dict[str, str] = {}
+
+    def pick(self, key: str, options: Iterable[str]) -> str:
+        """The pick for this key if it is among the options, else the first option."""
+        names = tuple(options)
+        self.offered[key] = tuple(dict.fromkeys(self.offered.get(key, ()) + names))
+        name = self._picks[key] if self._picks.get(key) in names else names[0]
+        self.taken.setdefault(key, name)
+        return name

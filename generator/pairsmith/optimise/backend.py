@@ -1,0 +1,42 @@
+"""What the choice of algorithms needs from a back end: the scalar kernels, or a lane engine."""
+
+from collections.abc import Iterable
+from typing import Protocol
+
+from pairsmith.ir.counts import Counts
+from pairsmith.ir.program import Function, Routine, routine_calls
+
+
+class Compiled(Protocol):
+    """One routine in the best variant that the back end found."""
+
+    @property
+    def counts(self) -> Counts: ...
+
+    @property
+    def cost(self) -> float:
+        """The time of one call, in the target's measure, with its calls, corrections and inversions."""
+
+    @property
+    def code_bytes(self) -> int:
+        """What including the routine adds to the library, apart from shared kernels."""
+
+
+class Backend(Protocol):
+    byte_cost: float
+    """The time per pairing that one byte of code must save to be worth having."""
+
+    def compiled(self, routine: Routine) -> Compiled:
+        """Cached, since the search asks often."""
+
+
+def total_counts(backend: Backend, function: Function) -> Counts:
+    return sum((backend.compiled(r).counts * n for r, n in routine_calls(function).items()), Counts())
+
+
+def total_cost(backend: Backend, function: Function) -> float:
+    return sum(backend.compiled(r).cost * n for r, n in routine_calls(function).items())
+
+
+def total_bytes(backend: Backend, functions: Iterable[Function]) -> int:
+    return sum(backend.compiled(r).code_bytes for r in {r for f in functions for r in routine_calls(f)})
