@@ -140,7 +140,7 @@ def _cheapest_expansion(n: int, digits: Digits) -> Digits:
 
     def best(odd: int) -> tuple[int, Digits]:
         if odd not in known:
-            choices = [(SQUARING + PRODUCT, (1,), 1, 1)] if odd == 3 else []
+            choices = [(SQUARING + PRODUCT, known[1][1], 1, 1)] if odd == 3 else []
             for digit in by_residue[odd % 4]:
                 if 0 < (rest := odd - digit) < 2 * odd:
                     shift = (rest & -rest).bit_length() - 1
