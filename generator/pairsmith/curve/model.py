@@ -14,6 +14,7 @@ Polynomial = tuple[Fraction, ...]
 Point = tuple[Element, Element]
 
 Matrix = tuple[tuple[int, ...], ...]
+"""Rows. A matrix acts on a column: out[i] = sum(matrix[i][j] * vector[j])."""
 
 
 @dataclass(frozen=True)
@@ -76,6 +77,11 @@ class Curve:
     @cached_property
     def base_field(self) -> Field:
         return Field(self.p)
+
+    @property
+    def symmetric(self) -> bool:
+        """Whether G2 is G1. The twist is then E itself, and its map to E is the distortion map."""
+        return (self.twist.a, self.twist.b) == ((self.a,), (self.b,))
 
     @cached_property
     def gt_field(self) -> Field:

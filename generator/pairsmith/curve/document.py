@@ -1,0 +1,195 @@
+"""Reads a spec file into text values that remember their line and key."""
+
+from __future__ import annotations
+
+import codecs
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeVar
+
+import yaml
+
+from pairsmith.curve.expression import as_constant, parse
+from pairsmith.curve.tokens import ExpressionError, shorten
+from pairsmith.errors import InputError
+
+T = TypeVar("T")
+
+MAX_FILE_BYTES = 128 * 1024
+MAX_DEPTH = 4
+MAX_VALUES = 512
+
+_BYTE_ORDER_MARKS = [
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+]
+_REPAIRS = [
+    (re.compile(pattern, re.MULTILINE), replacement)
+    for pattern, replacement in [
+        ("\r+\n|\r", "\n"),
+        ("[\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff\x1a]", ""),
+        ("[\x0b\x0c\x85\u00a0\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]", " "),
+        ("\t", "    "),
+        ("^( *)[\u2010-\u2015\u2022\u2212] ", r"\1- "),
+        (r"^( *\w+: +-) +(?=\S)", r"\1"),  # YAML would take `u: - 5` for a list
+        (r"^(\w+):(?=[^\s/])", r"\1: "),
+        (r"^```\w* *$", ""),
+    ]
+]
+_QUOTES = " \n\u201c\u201d\u201e\u2018\u2019"
+_LABEL = re.compile(r"^\$?[A-Za-z]\w{0,8} ?(\([A-Za-z]\))? ?=")
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A value of the spec, or the whole spec. Scalars stay text, since YAML reads 010 as 8."""
+
+    source: str
+    line: int | None
+    key: str
+    value: str | list[Entry] | dict[str, Entry]
+
+    def error(self, cause: str) -> InputError:
+        place = f"{self.source}:{self.line}" if self.line else self.source
+        return InputError(": ".join(part for part in (place, self.key, cause) if part))
+
+    def text(self) -> str:
+        if not isinstance(self.value, str):
+            raise self.error("expected a single value, not a list or a mapping; quote it if it is text")
+        if not self.value.strip(_QUOTES):
+            raise self.error("the value is missing")
+        return self.value.strip()
+
+    def word(self) -> str:
+        """The text in lower case, with plain hyphens and no typeset quotes."""
+        return re.sub("[\u2010-\u2015\u2212]", "-", self.text().strip(_QUOTES).lower())
+
+    def items(self) -> list[Entry]:
+        """A list, which may also be written as one value with commas."""
+        if isinstance(self.value, dict):
+            raise self.error("expected a list, not a mapping")
+        if isinstance(self.value, list):
+            return self.value
+        parts = re.split(r"[;\n]|,(?![0-9]{3})", self.text(), maxsplit=MAX_VALUES)
+        return [Entry(self.source, self.line, self.key, part) for part in parts if part.strip()]
+
+    def read(self, reader: Callable[[str], T]) -> T:
+        try:
+            return reader(self.text().strip(_QUOTES))
+        except ExpressionError as error:
+            raise self.error(str(error)) from None
+
+    def formula(self, reader: Callable[[str], T]) -> T:
+        """Like read, but drops a label such as `p(u) =` that was pasted with the formula."""
+        return self.read(lambda text: reader(_LABEL.sub("", text)))
+
+    def integer(self) -> int:
+        value = self.formula(lambda text: as_constant(parse(text)))
+        if value.denominator != 1:
+            raise self.error("expected a whole number, not a fraction")
+        return value.numerator
+
+
+def read_file(path: Path) -> str:
+    """The text of a file in UTF-8, UTF-16, UTF-32 or Windows-1252."""
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_FILE_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"{path}: cannot read the spec: {error.strerror}") from None
+    if len(data) > MAX_FILE_BYTES:
+        raise _too_large(str(path))
+    for encoding in _encodings(data):
+        try:
+            return data.decode(encoding)
+        except UnicodeDecodeError:
+            continue
+    raise InputError(f"{path}: the file is not text; save it as UTF-8")
+
+
+def parse_document(text: str, source: str) -> Entry:
+    if len(text) > MAX_FILE_BYTES:
+        raise _too_large(source)
+    for pattern, replacement in _REPAIRS:
+        text = pattern.sub(replacement, text)
+    try:
+        builder = _Builder(source, yaml.parse(text, Loader=yaml.BaseLoader))
+        documents = [root for root in builder.documents() if root.value]
+    except yaml.MarkedYAMLError as error:
+        mark = error.context_mark or error.problem_mark
+        cause = f"not valid YAML: {error.problem}. Each line is `key: value`; quote text that holds a colon"
+        raise Entry(source, mark.line + 1 if mark else None, "", "").error(cause) from None
+    except yaml.reader.ReaderError as error:
+        line = text.count("\n", 0, error.position) + 1
+        raise Entry(source, line, "", "").error("a control character: this is not a text file") from None
+    except (ValueError, OverflowError):
+        raise InputError(
+            f"{source}: not valid YAML: a backslash escape or directive is out of range"
+        ) from None
+    if not documents:
+        raise InputError(f"{source}: the spec is empty. The least is two lines: `family: bn` and `u: <seed>`")
+    if len(documents) > 1:
+        raise documents[1].error("a second YAML document; keep one curve to a file")
+    return documents[0]
+
+
+def _too_large(source: str) -> InputError:
+    return InputError(f"{source}: the file is over the limit of {MAX_FILE_BYTES // 1024} KiB for a spec")
+
+
+def _encodings(data: bytes) -> list[str]:
+    for mark, encoding in _BYTE_ORDER_MARKS:
+        if data.startswith(mark):
+            return [encoding]
+    if b"\0" in data[:2]:
+        return ["utf-16-le" if data[0] else "utf-16-be"]
+    return ["utf-8", "cp1252"]
+
+
+class _Builder:
+    """Works on YAML's events, so that a limit stops the parser before it has read the rest."""
+
+    def __init__(self, source: str, events: Iterator[yaml.Event]) -> None:
+        self._source = source
+        self._events = events
+        self._values = 0
+
+    def documents(self) -> Iterator[Entry]:
+        for event in self._events:
+            if isinstance(event, yaml.NodeEvent):
+                yield self._entry(event, "", 1)
+
+    def _entry(self, event: yaml.Event, key: str, depth: int, line: int | None = None) -> Entry:
+        line = line or (event.start_mark.line + 1 if event.start_mark else None)
+        here = Entry(self._source, line, key, "")
+        self._values += 1
+        if self._values > MAX_VALUES:
+            raise here.error(f"the spec is over the limit of {MAX_VALUES} keys and values")
+        if isinstance(event, yaml.AliasEvent):
+            raise here.error("YAML aliases are not allowed; write the value out")
+        if getattr(event, "tag", None):
+            raise here.error("YAML tags are not allowed; write the plain value")
+        if isinstance(event, yaml.ScalarEvent):
+            return Entry(self._source, line, key, event.value)
+        if depth > MAX_DEPTH:
+            raise here.error(f"the spec nests deeper than the limit of {MAX_DEPTH}")
+        if isinstance(event, yaml.SequenceStartEvent):
+            return Entry(self._source, line, key, [self._entry(e, key, depth + 1) for e in self._children()])
+        members: dict[str, Entry] = {}
+        for child in self._children():
+            label = self._entry(child, key, depth + 1)
+            name = re.sub(r"\([uxz]\)$", "", re.sub(r"[\s-]+", "_", label.word()))
+            name = shorten(name if name.isprintable() else ascii(name))
+            member = self._entry(next(self._events), f"{key}.{name}" if key else name, depth + 1, label.line)
+            if name in members:
+                raise member.error(f"repeated key; it is also on line {members[name].line}")
+            members[name] = member
+        return Entry(self._source, line, key, members)
+
+    def _children(self) -> Iterator[yaml.Event]:
+        while not isinstance(event := next(self._events), yaml.CollectionEndEvent):
+            yield event

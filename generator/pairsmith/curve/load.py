@@ -1,0 +1,115 @@
+"""From a catalogue name, a file or YAML text to a validated Curve."""
+
+import os
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path, PurePath
+
+import yaml
+
+from pairsmith.curve import notation
+from pairsmith.curve.document import parse_document, read_file
+from pairsmith.curve.equation import read_base_curve
+from pairsmith.curve.field import Field
+from pairsmith.curve.keys import FORMAT, Spec
+from pairsmith.curve.model import Curve
+from pairsmith.curve.parameters import read_parameters
+from pairsmith.curve.tokens import shorten
+from pairsmith.curve.tower import default_tower, read_tower
+from pairsmith.curve.twist import read_twist, twist_degree
+from pairsmith.curve.working import Subfield, working_tower
+from pairsmith.errors import unknown_name
+from pairsmith.resources import SPECS
+
+ADVISED_SECURITY_BITS = 120
+
+
+def catalogue() -> list[str]:
+    return sorted(path.stem for path in SPECS.glob("*.yaml"))
+
+
+def find_spec(name_or_path: str) -> Path:
+    """A catalogue name wins over a file of the same name, which ./ selects."""
+    squeezed = re.sub(r"[\s_\u2010-\u2015\u2212-]", "", name_or_path.lower())
+    for name in catalogue():
+        if name.replace("-", "") == squeezed:
+            return SPECS / f"{name}.yaml"
+    if os.path.isfile(name_or_path) or re.search(r"[/\\]|\.(ya?ml|json)$", name_or_path.lower()):
+        return Path(os.path.expanduser(name_or_path))
+    raise unknown_name("curve", shorten(name_or_path), catalogue())
+
+
+def load_curve(name_or_path: str) -> Curve:
+    path = find_spec(name_or_path)
+    return curve_from_text(read_file(path), str(path))
+
+
+def curve_from_text(text: str, source: str) -> Curve:
+    """`source` is the file name that errors cite, and its stem is the default name of the curve."""
+    spec = Spec(parse_document(text, source))
+    name, options = spec.name(PurePath(source).stem), spec.options()
+    parameters = read_parameters(spec)
+    p, r, k = parameters.p, parameters.r, parameters.k
+    base = read_base_curve(spec, parameters)
+    degree = twist_degree(base.a, base.b, k)
+    tower = read_tower(entry, p, k) if (entry := spec.get("tower")) else default_tower(p, k, degree)
+    working = working_tower(tower, degree)
+    if working is None:
+        raise spec.error(f"the tower must pass through Fp{k // degree}, the field of the twist", "tower")
+    low, top = working
+    twist, g2 = read_twist(spec, base, r, low, top.field)
+    curve = Curve(
+        name=name,
+        p=p,
+        r=r,
+        trace=base.trace,
+        k=k,
+        a=base.a,
+        b=base.b,
+        cofactor=base.cofactor,
+        family=parameters.family,
+        u=parameters.u,
+        twist=twist,
+        gt_encoding=top.encoding,
+        g1=base.generator,
+        g2=g2,
+        spec={},
+    )
+    return replace(curve, spec={**_completed(curve, tower, low), **options})
+
+
+def canonical_yaml(spec: Mapping[str, object]) -> str:
+    return yaml.safe_dump(dict(spec), sort_keys=False, width=2**20)
+
+
+def notices(curve: Curve) -> list[str]:
+    """One-line warnings for whoever generates this curve."""
+    lines = [f"{curve.name}: {curve.spec['note']}"] if "note" in curve.spec else []
+    bits = curve.spec.get("security_bits")
+    if not isinstance(bits, int):
+        lines.append(f"{curve.name} has no security estimate.")
+    elif bits < ADVISED_SECURITY_BITS:
+        lines.append(f"{curve.name} has about {bits} bits of security, below {ADVISED_SECURITY_BITS}.")
+    return lines
+
+
+def _completed(curve: Curve, tower: Field, low: Subfield) -> dict[str, object]:
+    spec: dict[str, object] = {"format": FORMAT, "name": curve.name}
+    if (family := curve.family) and curve.u is not None:
+        spec |= {"family": family.name} if family.name else {}
+        spec |= {key: notation.polynomial(getattr(family, key)) for key in ("prime", "order", "trace")}
+        spec |= {"embedding_degree": curve.k, "u": notation.seed(curve.u)}
+    else:
+        numbers = {"prime": curve.p, "order": curve.r, "trace": curve.trace, "embedding_degree": curve.k}
+        spec |= {key: notation.number(value) for key, value in numbers.items()}
+    return spec | {
+        "a": notation.residue(curve.a, curve.p),
+        "b": notation.residue(curve.b, curve.p),
+        "tower": notation.equations(tower),
+        "twist": curve.twist.type,
+        "g1_cofactor": notation.number(curve.cofactor),
+        "g2_cofactor": notation.number(curve.twist.cofactor),
+        "g1": {key: notation.residue(c[0], curve.p) for key, c in zip("xy", curve.g1, strict=True)},
+        "g2": {key: notation.element(tower, low.image(c)) for key, c in zip("xy", curve.g2, strict=True)},
+    }

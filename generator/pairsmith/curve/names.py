@@ -1,0 +1,49 @@
+"""Keeps names and free text from a spec harmless in C, assembly, CMake, HTML and file names."""
+
+import re
+import unicodedata
+
+MAX_NAME_LENGTH = 48
+MAX_TEXT_LENGTH = 500
+
+_IDENTIFIER = re.compile(r"[A-Za-z][A-Za-z0-9]*(_[A-Za-z0-9]+)*")
+_DEVICES = re.compile(r"con|prn|aux|nul|(com|lpt)[0-9]")
+_C_HEADERS = re.compile(
+    r"std(align|arg|atomic|bool|def|int|io|lib|noreturn)|assert|complex|ctype|errno|fenv|float|inttypes"
+    r"|limits|locale|math|setjmp|signal|strings?|threads|time|uchar|wchar|wctype|unistd|features|endian"
+    r"|alloca|cpuid|immintrin|arm_neon|pthread|sched"
+)
+_COMMENT_BREAKERS = re.compile(r"(\*(?=/)|/(?=\*)|\?(?=\?)|\](?=[\]=]))")
+_LOOKALIKES = str.maketrans({"\\": "/", "<": "\u2039", ">": "\u203a"})
+
+
+def prefix_problem(prefix: str) -> str | None:
+    """Why this cannot start C identifiers and name files, if it cannot."""
+    if len(prefix) > MAX_NAME_LENGTH:
+        return f"it is longer than {MAX_NAME_LENGTH} characters"
+    if not _IDENTIFIER.fullmatch(prefix):
+        return "it must start with a letter and hold only ASCII letters and digits, with single separators"
+    if _DEVICES.fullmatch(prefix.lower()):
+        return "Windows reserves that file name"
+    if _C_HEADERS.fullmatch(prefix.lower()):
+        return f"{prefix}.h would hide a system header"
+    return None
+
+
+def default_prefix(name: str) -> str:
+    return name.replace("-", "_")
+
+
+def name_from_stem(stem: str) -> str:
+    """A valid curve name for any file name."""
+    plain = unicodedata.normalize("NFKD", stem).encode("ascii", "ignore").decode().lower()
+    name = re.sub(r"[^a-z0-9]{2,}|[^a-z0-9_]", "-", plain).strip("-_")[:MAX_NAME_LENGTH].rstrip("-_")
+    if prefix_problem(default_prefix(name)):
+        return f"curve-{name}"[:MAX_NAME_LENGTH].rstrip("-_")
+    return name
+
+
+def inert_text(text: str) -> str:
+    """One printable line that cannot end a comment, continue a line or open a tag."""
+    printable = "".join(c if c.isprintable() else " " for c in unicodedata.normalize("NFC", text))
+    return _COMMENT_BREAKERS.sub(r"\1 ", " ".join(printable.translate(_LOOKALIKES).split()))

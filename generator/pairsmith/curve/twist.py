@@ -1,0 +1,113 @@
+"""The twist that holds G2: its degree, type and number of points, and its generator."""
+
+import re
+from math import isqrt
+from typing import Literal
+
+from pairsmith.curve import linear, notation
+from pairsmith.curve.document import Entry
+from pairsmith.curve.elements import read_element, read_point
+from pairsmith.curve.equation import BaseCurve, check_generator
+from pairsmith.curve.field import Element, Field
+from pairsmith.curve.keys import Spec
+from pairsmith.curve.model import Point, Twist
+from pairsmith.curve.points import Weierstrass
+from pairsmith.curve.tokens import shorten
+from pairsmith.curve.working import Subfield
+
+TwistType = Literal["D", "M"]
+
+_TYPES: dict[str, TwistType] = {"d": "D", "divisive": "D", "m": "M", "multiplicative": "M"}
+
+
+def twist_degree(a: int, b: int, k: int) -> int:
+    if a == 0 and k % 6 == 0:
+        return 6
+    return 4 if b == 0 and k % 4 == 0 else 2
+
+
+def twist_size(p: int, r: int, trace: int, k: int, degree: int) -> int:
+    """The number of points on the twist over Fp^(k/degree) that r divides."""
+    previous, t = 2, trace
+    for _ in range(k // degree - 1):
+        previous, t = t, trace * t - p * previous
+    q: int = p ** (k // degree)
+    if degree == 2:
+        return q + 1 + t
+    root = isqrt((4 * q - t * t) * (3 if degree == 6 else 1))
+    traces = [(t + root) // 2, (t - root) // 2] if degree == 6 else [root, -root]
+    return min((q + 1 - candidate for candidate in traces), key=lambda size: size % r)
+
+
+def read_twist(spec: Spec, base: BaseCurve, r: int, low: Subfield, top: Field) -> tuple[Twist, Point]:
+    field, degree, xi = low.field, top.steps[-1].degree, top.steps[-1].tail[0]
+    cofactor, rest = divmod(twist_size(field.p, r, base.trace, top.degree, degree), r)
+    if rest or cofactor % r == 0:
+        raise spec.error("no twist has exactly one subgroup of order r, which is not supported", "order", "u")
+    if (entry := spec.get("g2_cofactor")) and entry.integer() != cofactor:
+        raise entry.error(f"the cofactor is {notation.number(cofactor)}")
+    curves: dict[TwistType, Weierstrass] = {
+        "D": _twisted(base, field, field.inv(xi), degree),
+        "M": _twisted(base, field, xi, degree),
+    }
+    symmetric = (curves["M"].a, curves["M"].b) == ((base.a,), (base.b,))
+    stated = _read_type(entry) if (entry := spec.get("twist")) else None
+    g2 = spec.get("g2")
+    given = read_point(g2, lambda e: _read_coordinate(e, low)) if g2 else None
+
+    # Both quadratic twists are right, being isomorphic. Of the others only one has a point of order r.
+    kinds: list[TwistType] = ["M", "D"] if symmetric else ["D", "M"]
+    kinds.sort(key=lambda kind: (kind != stated, not curves[kind].contains(given)))
+    for kind in kinds:
+        curve = curves[kind]
+        if given and curve.contains(given) and not curve.mul(given, r):
+            generator = given
+        elif derived := base.generator if symmetric else None:
+            generator = derived
+        elif found := _derive_generator(curve, low, r, cofactor):
+            generator = found
+        else:
+            continue
+        if stated not in (None, kind):
+            raise spec.error(f"with this tower the twist is {kind}, not {stated}", "twist")
+        if g2 and given and given != generator:
+            check_generator(g2, curve, given, r)
+        if symmetric and generator != base.generator:
+            raise spec.error("the pairing is symmetric, so g2 is g1; leave the key out", "g2")
+        return Twist(field, degree, xi, kind, curve.a, curve.b, cofactor, low.encoding), generator
+    raise spec.error("no twist has the number of points that the trace implies", "trace", "order", "u")
+
+
+def _twisted(base: BaseCurve, field: Field, factor: Element, degree: int) -> Weierstrass:
+    a = field.scale(field.pow(factor, 4 // degree), base.a)
+    return Weierstrass(field, a, field.scale(field.pow(factor, 6 // degree), base.b))
+
+
+def _derive_generator(curve: Weierstrass, low: Subfield, r: int, cofactor: int) -> Point | None:
+    """Starts from the y that is smaller as serialised, so that the working basis has no say."""
+    found = curve.first_of_order(r, cofactor)
+    if found is None:
+        return None
+    (_, y), multiple = found
+    return multiple if low.image(y) < low.image(curve.field.neg(y)) else curve.neg(multiple)
+
+
+def _read_type(entry: Entry) -> TwistType:
+    word = re.sub(r"type|twist|[\s_-]", "", entry.word())
+    if word not in _TYPES:
+        raise entry.error(f"expected D or M, not {shorten(entry.text())!r}")
+    return _TYPES[word]
+
+
+def _read_coordinate(entry: Entry, low: Subfield) -> Element:
+    field = low.field
+    if isinstance(entry.value, list):
+        if len(entry.value) != field.degree:
+            raise entry.error(f"expected {field.degree} coefficients, lowest first")
+        return linear.apply(low.encoding.from_spec, [item.integer() for item in entry.value], field.p)
+    value = low.preimage(read_element(entry, low.whole))
+    if value is None:
+        raise entry.error(
+            f"the coordinate is not in Fp{field.degree}; g2 is a point of the twist over that field"
+        )
+    return value
