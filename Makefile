@@ -1,0 +1,56 @@
+# Every goal first sets up what it needs: a virtual environment, and for tests some Debian packages.
+
+PYTHON ?= python3
+VENV ?= .venv
+JOBS ?= 2
+BIN := $(VENV)/bin
+COMMITTED_TARGETS := armv7-neon x86-64
+
+TEST_PACKAGES := catch2 clang-19 clang-format-19 clang-tidy-19 lld-19 llvm-19 cmake git pari-gp valgrind \
+	qemu-user qemu-system-arm g++ g++-aarch64-linux-gnu g++-arm-linux-gnueabi g++-arm-linux-gnueabihf \
+	g++-powerpc-linux-gnu gcc-arm-none-eabi libnewlib-arm-none-eabi gcc-riscv64-unknown-elf
+C_SOURCES = $(shell git ls-files 'tests/*.c' 'tests/*.cpp' 'tests/*.h' 'tests/*.hpp' 'templates/harness/*.c')
+
+.PHONY: gen test test-all lint bench regenerate drift packages clean
+
+gen: $(VENV)/.installed
+	$(BIN)/gen --curve bn254 --target armv7-neon
+
+test: lint drift
+	$(BIN)/pytest -n $(JOBS)
+
+test-all: lint drift
+	$(BIN)/pytest -n $(JOBS) -m ''
+
+lint: $(VENV)/.installed packages
+	$(BIN)/ruff format --check .
+	$(BIN)/ruff check .
+	$(BIN)/mypy
+	clang-format-19 --dry-run --Werror $(C_SOURCES)
+	clang-tidy-19 --quiet templates/harness/*.c -- -std=c99 -ffreestanding
+
+# Also needs cargo and go, for the peers. BENCH='--curve bn254 --target x86-64' runs a part.
+bench: $(VENV)/.installed packages
+	PYTHONPATH=tests $(BIN)/python -m bench $(BENCH)
+
+regenerate: $(VENV)/.installed
+	for target in $(COMMITTED_TARGETS); do $(BIN)/gen --curve bn254 --target $$target || exit; done
+
+drift: $(VENV)/.installed
+	rm -rf build/drift
+	for target in $(COMMITTED_TARGETS); do \
+		$(BIN)/gen --curve bn254 --target $$target --no-test --out build/drift/$$target >/dev/null || exit; \
+		diff -rq generated/bn254-$$target build/drift/$$target || { echo 'Run: make regenerate'; exit 1; }; \
+	done
+
+packages:
+	@.ci/install-packages $(TEST_PACKAGES)
+
+$(VENV)/.installed: pyproject.toml constraints.txt
+	@$(PYTHON) -c 'import ensurepip' 2>/dev/null || .ci/install-packages python3-venv
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable '.[dev]'
+	touch $@
+
+clean:
+	rm -rf build dist .mypy_cache .ruff_cache .pytest_cache .hypothesis
