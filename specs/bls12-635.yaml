@@ -1,5 +1,7 @@
 name: bls12-635
-source: A curve of a family in Bos, Costello and Naehrig, Exponentiating in Pairing Groups; not compared with the paper's parameters
+source: u and b of Bos, Costello and Naehrig, Exponentiating in Pairing Groups, as Guillevic and Singh tabulate them
+# Estimate: Guillevic and Singh's TNFS simulation (a third-party copy of its table).
+security_bits: 152
 family: bls12
 u: 2^106 - 2^72 + 2^69 - 1
 b: 1

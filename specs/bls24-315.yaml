@@ -1,5 +1,7 @@
 name: bls24-315
 source: gnark-crypto
+# Estimate: half the bits of r. The field has 160 in Guillevic and Singh's TNFS simulation (a third-party copy of its table).
+security_bits: 126
 family: bls24
 u: -2^32 + 2^30 + 2^22 - 2^20 + 1
 b: 1

@@ -1,5 +1,7 @@
 name: bls24-629
-source: A curve of a family in Bos, Costello and Naehrig, Exponentiating in Pairing Groups; not compared with the paper's parameters
+source: u and b of Bos, Costello and Naehrig, Exponentiating in Pairing Groups, as Guillevic and Singh tabulate them
+# Estimate: Guillevic and Singh's TNFS simulation (a third-party copy of its table).
+security_bits: 212
 family: bls24
 u: 2^63 - 2^47 + 2^38
 b: 4

@@ -1,6 +1,6 @@
 name: bn256-hms
 source: Hankerson, Menezes and Scott, Software Implementation of Pairings
-note: This curve is for comparison with published work, and falls short of 128-bit security.
+note: This curve falls short of 128-bit security.
 family: bn
 u: 0x6000000000001f2d
 b: 3

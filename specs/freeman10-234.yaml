@@ -1,6 +1,6 @@
 name: freeman10-234
 source: Freeman, Constructing Pairing-Friendly Elliptic Curves with Embedding Degree 10; the tower is pairsmith's
-note: This curve is for comparison with published work, and falls short of 128-bit security.
+note: This curve falls short of 128-bit security.
 prime: 25*u^4 + 25*u^3 + 25*u^2 + 10*u + 3
 order: 25*u^4 + 25*u^3 + 15*u^2 + 5*u + 1
 trace: 10*u^2 + 5*u + 3

@@ -1,6 +1,6 @@
 name: mnt6-224
 source: PBC library, parameter set d224; the tower is pairsmith's
-note: This curve is for comparison with published work, and falls short of 128-bit security.
+note: This curve falls short of 128-bit security.
 prime: 4*u^2 + 1
 order: 4*u^2 - 2*u + 1
 trace: 2*u + 1

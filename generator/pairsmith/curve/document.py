@@ -37,6 +37,7 @@ _REPAIRS = [
         ("^( *)[\u2010-\u2015\u2022\u2212] ", r"\1- "),
         (r"^( *\w+: +-) +(?=\S)", r"\1"),  # YAML would take `u: - 5` for a list
         (r"^(\w+):(?=[^\s/])", r"\1: "),
+        (r"([{,] *[xyXY]):(?=\S)", r"\1: "),
         (r"^```\w* *$", ""),
     ]
 ]
@@ -120,7 +121,8 @@ def parse_document(text: str, source: str) -> Entry:
         builder = _Builder(source, yaml.parse(text, Loader=yaml.BaseLoader))
         documents = [root for root in builder.documents() if root.value]
     except yaml.MarkedYAMLError as error:
-        mark = error.context_mark or error.problem_mark
+        unclosed = re.search("scanning|flow", error.context or "") and error.context_mark
+        mark = unclosed or error.problem_mark
         cause = f"not valid YAML: {error.problem}. Each line is `key: value`; quote text that holds a colon"
         raise Entry(source, mark.line + 1 if mark else None, "", "").error(cause) from None
     except yaml.reader.ReaderError as error:

@@ -26,10 +26,24 @@ PAIRINGS = (
 FINAL_EXPS = ("fast", "exact")
 ENCODINGS = ("zcash", "eip-196", "eip-2537", "sm9")
 
-CURVE_KEYS = (
-    *("format", "name", "family", "prime", "order", "trace", "embedding_degree", "u", "a", "b"),
-    *("tower", "twist", "g1_cofactor", "g2_cofactor", "g1", "g2"),
-)
+CURVE_KEYS = {
+    "format": "The version of the spec format",
+    "name": "The curve's name; by default the file's stem",
+    "family": "Stands for prime, order, trace and embedding_degree",
+    "prime": "p, as a polynomial in u or a number",
+    "order": "r, the prime order of G1, G2 and GT, as a polynomial in u or a number",
+    "trace": "t, as a polynomial in u or a number: the curve has p + 1 - t points",
+    "embedding_degree": "The least k for which r divides p^k - 1",
+    "u": "The seed",
+    "a": "In y^2 = x^3 + a*x + b",
+    "b": "In y^2 = x^3 + a*x + b",
+    "tower": "One equation per extension, bottom up, such as i^2 = -1",
+    "twist": "The type of the twist that holds G2",
+    "g1_cofactor": "The number of points on the curve, divided by r",
+    "g2_cofactor": "The number of points on the twist, divided by r",
+    "g1": "The generator of G1",
+    "g2": "The generator of G2, on the twist, written in the tower's names",
+}
 ALIASES = {
     **{"p": "prime", "r": "order", "t": "trace", "k": "embedding_degree", "x": "u", "z": "u", "seed": "u"},
     **{"cofactor": "g1_cofactor", "h1": "g1_cofactor", "h2": "g2_cofactor", "coords": "coordinates"},
@@ -98,7 +112,7 @@ OPTIONS = {
     "source": FREE_TEXT,
     "note": FREE_TEXT,
 }
-"""A new optional key is one line here; it then reaches Curve.spec, `gen check` and the JSON Schema."""
+"""A new optional key is one line here; it then reaches Curve.spec, `gen check` and its --schema."""
 
 
 class Spec:

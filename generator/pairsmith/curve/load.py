@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path, PurePath
 
 import yaml
@@ -23,6 +23,18 @@ from pairsmith.errors import unknown_name
 from pairsmith.resources import SPECS
 
 ADVISED_SECURITY_BITS = 120
+
+
+@dataclass(frozen=True)
+class Summary:
+    name: str
+    family: str | None
+    embedding_degree: int
+    prime_bits: int
+    order_bits: int
+    security_bits: object
+    source: object
+    note: object
 
 
 def catalogue() -> list[str]:
@@ -45,12 +57,26 @@ def load_curve(name_or_path: str) -> Curve:
     return curve_from_text(read_file(path), str(path))
 
 
+def summarise(name: str) -> Summary:
+    """What `gen list` shows, without the cost of completing the spec."""
+    path = find_spec(name)
+    spec = Spec(parse_document(read_file(path), str(path)))
+    numbers, options = read_parameters(spec), spec.options()
+    family = numbers.family.name if numbers.family else None
+    sizes = (numbers.k, numbers.p.bit_length(), numbers.r.bit_length())
+    return Summary(
+        spec.name(path.stem), family, *sizes, *map(options.get, ("security_bits", "source", "note"))
+    )
+
+
 def curve_from_text(text: str, source: str) -> Curve:
     """`source` is the file name that errors cite, and its stem is the default name of the curve."""
     spec = Spec(parse_document(text, source))
     name, options = spec.name(PurePath(source).stem), spec.options()
     parameters = read_parameters(spec)
     p, r, k = parameters.p, parameters.r, parameters.k
+    if (entry := spec.get("security_bits")) and entry.integer() > (most := (r.bit_length() + 1) // 2):
+        raise entry.error(f"Pollard's rho leaves a {r.bit_length()}-bit r at most {most} bits of security")
     base = read_base_curve(spec, parameters)
     degree = twist_degree(base.a, base.b, k)
     tower = read_tower(entry, p, k) if (entry := spec.get("tower")) else default_tower(p, k, degree)

@@ -35,7 +35,7 @@ _REWRITES = [
 ]
 _HEX = re.compile(r"0x_?[0-9a-f]+(?:[_':][0-9a-f]+)*")
 _HEX_GROUP = re.compile(r"\s+([0-9a-f]{2,})\b")
-_BINARY = re.compile(r"0b[01]+(?:[_'][01]+)*")
+_BINARY_OR_OCTAL = re.compile(r"0b[01]+(?:[_'][01]+)*|0o[0-7]+(?:[_'][0-7]+)*")
 _DECIMAL = re.compile(
     r"[0-9]{1,3}(?:[, ][0-9]{3})+(?![0-9])|[0-9]{5,}(?: [0-9]+)+|[0-9]+(?:[_'][0-9]+)*",
 )
@@ -96,8 +96,8 @@ def _number(text: str, at: int, names: Collection[str]) -> tuple[int, int]:
         while (group := _HEX_GROUP.match(text, end)) and group[1] not in names:
             end = group.end()
         return _value(text[at + 2 : end], 16), end
-    if match := _BINARY.match(text, at):
-        return _value(match[0][2:], 2), match.end()
+    if match := _BINARY_OR_OCTAL.match(text, at):
+        return _value(match[0][2:], 2 if match[0][1] == "b" else 8), match.end()
     if match := _SCIENTIFIC.match(text, at):
         mantissa = shorten(match[1])
         raise ExpressionError(

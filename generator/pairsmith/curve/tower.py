@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import partial
 from itertools import count
 
 from pairsmith.curve import notation
@@ -12,6 +13,8 @@ from pairsmith.curve.field import Element, Field, Step, prime_factors
 from pairsmith.curve.tokens import ExpressionError, shorten
 
 _NAME = re.compile(r"[a-z][a-z0-9]{0,7}")
+_QUOTIENT = re.compile(r"^[^\[]*\[ *\\?\w+ *\] */ *[(<\u27e8](.*)[)>\u27e9]\$?$")
+"""A step written as Fp2 = Fp[i]/(i^2 + 1)."""
 
 
 def default_tower(p: int, k: int, twist_degree: int) -> Field:
@@ -48,7 +51,7 @@ def cheapest_step(field: Field, name: str, degree: int, remaining: int) -> Step:
 def read_tower(entry: Entry, p: int, k: int) -> Field:
     field = Field(p)
     for item in entry.items():
-        step = item.read(lambda text: _parse_step(text, field))  # noqa: B023
+        step = item.read(partial(_parse_step, field=field))
         if k % (field.degree * step.degree):
             raise item.error(
                 f"this step reaches degree {field.degree * step.degree}, which does not divide k = {k}"
@@ -90,7 +93,7 @@ def _is_rootless(field: Field, value: Element, degree: int) -> bool:
 
 def _parse_step(text: str, field: Field) -> Step:
     known = [step.name for step in field.steps]
-    terms = parse_equation(text, known)
+    terms = parse_equation(_QUOTIENT.sub(r"\1", text), known)
     fresh = [name for name in variables(terms) if name not in known]
     if len(fresh) != 1:
         found = shorten(", ".join(fresh)) or "none"

@@ -62,8 +62,8 @@ def read_twist(spec: Spec, base: BaseCurve, r: int, low: Subfield, top: Field) -
         curve = curves[kind]
         if given and curve.contains(given) and not curve.mul(given, r):
             generator = given
-        elif derived := base.generator if symmetric else None:
-            generator = derived
+        elif symmetric:
+            generator = base.generator
         elif found := _derive_generator(curve, low, r, cofactor):
             generator = found
         else:
