@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import codecs
 import re
+import unicodedata
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -30,10 +31,9 @@ _BYTE_ORDER_MARKS = [
 _REPAIRS = [
     (re.compile(pattern, re.MULTILINE), replacement)
     for pattern, replacement in [
-        ("\r+\n|\r", "\n"),
+        ("\r{0,2}\n|\r", "\n"),
         ("[\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff\x1a]", ""),
         ("[\x0b\x0c\x85\u00a0\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]", " "),
-        ("\t", "    "),
         ("^( *)[\u2010-\u2015\u2022\u2212] ", r"\1- "),
         (r"^( *\w+: +-) +(?=\S)", r"\1"),  # YAML would take `u: - 5` for a list
         (r"^(\w+):(?=[^\s/])", r"\1: "),
@@ -66,8 +66,9 @@ class Entry:
         return self.value.strip()
 
     def word(self) -> str:
-        """The text in lower case, with plain hyphens and no typeset quotes."""
-        return re.sub("[\u2010-\u2015\u2212]", "-", self.text().strip(_QUOTES).lower())
+        """The text in plain lower case, without typeset quotes or closing punctuation."""
+        plain = unicodedata.normalize("NFKC", self.text()).strip(_QUOTES).rstrip(".,;").lower()
+        return re.sub("[\u2010-\u2015\u2212]", "-", plain)
 
     def items(self) -> list[Entry]:
         """A list, which may also be written as one value with commas."""
@@ -115,6 +116,8 @@ def read_file(path: Path) -> str:
 def parse_document(text: str, source: str) -> Entry:
     if len(text) > MAX_FILE_BYTES:
         raise _too_large(source)
+    indent = min(re.findall(r"[\r\n]( {1,8})[^\s#]", text), default="  ")
+    text = text.replace("\t", indent)
     for pattern, replacement in _REPAIRS:
         text = pattern.sub(replacement, text)
     try:

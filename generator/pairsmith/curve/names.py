@@ -14,7 +14,7 @@ _C_HEADERS = re.compile(
     r"|alloca|cpuid|immintrin|arm_neon|pthread|sched"
 )
 _COMMENT_BREAKERS = re.compile(r"(\*(?=/)|/(?=\*)|\?(?=\?)|\](?=[\]=]))")
-_LOOKALIKES = str.maketrans({"\\": "/", "<": "\u2039", ">": "\u203a"})
+_LOOKALIKES = str.maketrans("\\<>\u2018\u2019\u201c\u201d", "/\u2039\u203a''\"\"")
 
 
 def prefix_problem(prefix: str) -> str | None:
