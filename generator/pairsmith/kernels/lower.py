@@ -1,0 +1,112 @@
+"""Lowers a kernel to a routine: operations to steps, then registers, the frame and the target's wrapping."""
+
+from pairsmith.ir.kernel import (
+    FOLD_WINDOW,
+    Fold,
+    Kernel,
+    Load,
+    MontMul,
+    Mul,
+    Op,
+    Redc,
+    Store,
+    Sum,
+    Trim,
+    operands,
+)
+from pairsmith.kernels import products
+from pairsmith.kernels.allocate import allocate
+from pairsmith.kernels.frame import lay_out
+from pairsmith.kernels.instructions import LABEL, Routine, executions
+from pairsmith.kernels.machine import Destination, Machine, Slot
+from pairsmith.kernels.program import Place, Value
+from pairsmith.kernels.sums import linear_combination
+
+
+def lower(kernel: Kernel, machine: Machine) -> Routine:
+    _build(kernel, machine)
+    body, stack_bytes = machine.finish(*lay_out(allocate(machine), machine.stack_pointer))
+    counts = executions(body)
+    code_bytes = sum(machine.size(item) for item in body if item.mnemonic != LABEL)
+    return Routine(
+        body=tuple(body),
+        table=tuple(machine.table),
+        instructions=sum(counts),
+        cost=sum(count * machine.weight(item) for count, item in zip(counts, body, strict=True)),
+        code_bytes=code_bytes + len(machine.table) * machine.word_bytes,
+        stack_bytes=stack_bytes,
+    )
+
+
+def _build(kernel: Kernel, machine: Machine) -> None:
+    ops = kernel.ops
+    pointers = list(machine.arguments.values())
+    last_use = {x: i for i, op in enumerate(ops) for x in operands(op)}
+    early = _early_stores(ops)
+    numbers: list[list[Value]] = []
+
+    for i, op in enumerate(ops):
+        expiring = [numbers[x] for x in operands(op) if last_use[x] == i and isinstance(ops[x], Load)]
+        store = op if isinstance(op, Store) else ops[early[i]] if i in early else None
+        destination: Destination = ()
+        if isinstance(store, Store):
+            start = Place(pointers[store.param], store.offset * machine.word_bytes)
+            destination = [
+                Slot(start.plus(j * machine.word_bytes), True, [x[j] for x in expiring if j < len(x)])
+                for j in range(ops[store.value].words)
+            ]
+        if isinstance(op, Load):
+            numbers.append(machine.read(Place(pointers[op.param], op.offset * machine.word_bytes), op.words))
+        elif isinstance(op, Store):
+            numbers.append([] if early.get(op.value) == i else machine.copy(numbers[op.value], destination))
+        else:
+            numbers.append(_compute(machine, op, numbers, destination or machine.scratch(op.words)))
+        for number in expiring:
+            machine.expired += number
+            machine.stale.update(number)
+
+
+def _early_stores(ops: tuple[Op, ...]) -> dict[int, int]:
+    """For each operation that can write its result as it goes, the Store that this replaces."""
+    early: dict[int, int] = {}
+    last_read = -1
+    for i, op in enumerate(ops):
+        if isinstance(op, Store) and op.value >= last_read and not isinstance(ops[op.value], Load):
+            early.setdefault(op.value, i)
+        if any(isinstance(ops[x], Load) for x in operands(op)):
+            last_read = i
+    return early
+
+
+def _compute(
+    machine: Machine,
+    op: Sum | Mul | Redc | MontMul | Fold | Trim,
+    numbers: list[list[Value]],
+    destination: Destination,
+) -> list[Value]:
+    n, p = machine.modulus.limbs, machine.modulus.p
+
+    def narrow(x: int) -> list[Value]:
+        return machine.padded(numbers[x], n)
+
+    match op:
+        case Sum(terms, constant, words):
+            return linear_combination(
+                machine, [(c, numbers[x]) for c, x in terms], constant, words, destination
+            )
+        case Mul(a, b, words):
+            product = products.multiply(machine, narrow(a), narrow(b), destination[: 2 * n])
+            return product + machine.copy(machine.padded((), words - 2 * n), destination[2 * n :])
+        case Redc(t, words):
+            return products.reduce(machine, numbers[t], words, destination)
+        case MontMul(pairs, words):
+            return products.montgomery(
+                machine, [(narrow(a), narrow(b)) for a, b in pairs], words, destination
+            )
+        case Fold(x, bits, words):
+            index, offset = divmod(bits - FOLD_WINDOW, machine.word_bits)
+            low, high = machine.padded(numbers[x][index:], 2)
+            q = machine.quotient(low, high, offset, op.multiplier(p), op.shift(p))
+            return machine.multiply_add(numbers[x], machine.minus_p(words), [q], words, destination)
+        case Trim(x, words):
+            return machine.trim(machine.padded(numbers[x], max(n, len(numbers[x]))), words, destination)

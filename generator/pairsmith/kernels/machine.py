@@ -1,0 +1,279 @@
+"""What a target supplies to the core, and the multi-word steps that are built from it.
+
+A number is a list of values, lowest word first. Missing words are zero, and `zero` marks a word known to be.
+"""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import ClassVar, NamedTuple
+
+from pairsmith.ir.kernel import Kernel
+from pairsmith.kernels.instructions import TABLE, Buffer, Instruction, Label, instruction
+from pairsmith.kernels.program import Bank, Place, Program, Value
+
+Number = Sequence[Value]
+
+
+class Slot(NamedTuple):
+    """Where one word of a result goes as soon as it is made."""
+
+    place: Place
+    firm: bool = True
+    """If not, the word goes there only when registers run out."""
+    overwrites: Sequence[Value] = ()
+
+
+Destination = Sequence[Slot | None]
+"""A slot for each word of a result. Words with none are left to the allocator."""
+
+
+class Machine(Program, ABC):
+    """Builds one kernel for one target."""
+
+    word_bits: ClassVar[int]
+    registers: ClassVar[Bank]
+    argument_registers: ClassVar[tuple[str, ...]]
+    stack_pointer: ClassVar[str] = "sp"
+    burst: int = 1
+    """How many words are worth loading or storing together."""
+    block: ClassVar[int] = 1
+    """How many words of a multiplier one pass over the multiplicand takes."""
+    small_block: ClassVar[int] = 1
+    """The same, when optimising for size."""
+    unroll_limbs: ClassVar[int]
+    """Products of more limbs than this loop over their passes."""
+    row_cost: ClassVar[float]
+    """The cost of multiplying a number by a word, counted in additions of two numbers."""
+
+    def __init__(self, kernel: Kernel, small: bool) -> None:
+        super().__init__(self.registers, self.argument_registers[: len(kernel.param_words)])
+        self.modulus = kernel.modulus
+        self.small = small
+        self.looped = self.modulus.limbs > (2 if small else self.unroll_limbs)
+        self.word_bytes = self.word_bits // 8
+        self.table: list[int] = []
+        self.table_pointer = Value(self.bank)
+        self.table_pointer.recipe = lambda register: instruction("adr", register, TABLE)
+        self.expired: list[Value] = []
+        """Words of parameters that the next store to the output may overwrite."""
+        self.stale: set[Value] = set()
+        """Those, and the ones that an earlier store may have overwritten."""
+        self._constants: dict[int, list[Value]] = {}
+        self._loops = 0
+        self.zero = self.immediate(0)
+
+    # What each target supplies.
+
+    @abstractmethod
+    def move_immediate(self, register: str, word: int) -> Instruction:
+        """Sets a register to a word below 256, leaving the carry alone."""
+
+    @abstractmethod
+    def add_word(
+        self, x: Value, y: Value, carry: Value | None, subtract: bool, last: bool
+    ) -> tuple[Value, Value]:
+        """x + y + carry or x - y - borrow, and the carry or borrow out, which is unused if `last`."""
+
+    @abstractmethod
+    def multiply_low(self, x: Value, y: Value) -> Value: ...
+
+    @abstractmethod
+    def multiply_add(
+        self, total: Number, a: Number, xs: Number, words: int, destination: Destination = ()
+    ) -> list[Value]:
+        """total + a * xs in `words` words, for xs of at most `block` words."""
+
+    @abstractmethod
+    def quotient(self, low: Value, high: Value, offset: int, multiplier: int, shift: int) -> Value:
+        """(top * multiplier) >> shift, where top is the 32 bits of high:low from bit `offset`."""
+
+    @abstractmethod
+    def trim(self, x: Number, words: int, destination: Destination) -> list[Value]:
+        """x - p if x >= p, else x."""
+
+    @abstractmethod
+    def address_of(self, place: Place) -> Value: ...
+
+    @abstractmethod
+    def repeat_unless(self, counter: Value, limit: int, head: Label) -> None:
+        """Branches back to `head` unless the counter has reached the limit."""
+
+    @abstractmethod
+    def finish(self, code: list[Instruction], frame_bytes: int) -> tuple[list[Instruction], int]:
+        """The whole function around allocated code, and all the stack that it uses."""
+
+    @staticmethod
+    @abstractmethod
+    def size(instruction: Instruction) -> int:
+        """Bytes of code."""
+
+    @staticmethod
+    def weight(instruction: Instruction) -> float:
+        """The cost of executing it once."""
+        return 1
+
+    # Constants and memory.
+
+    def immediate(self, word: int) -> Value:
+        value = Value(self.bank, constant=word)
+        value.recipe = lambda register: self.move_immediate(register, word)
+        return value
+
+    def constant(self, number: int) -> list[Value]:
+        """The words of a constant, which are read from a table unless they are tiny."""
+        if number not in self._constants:
+            width = self.word_bits
+            words = [number >> bit & (1 << width) - 1 for bit in range(0, number.bit_length(), width)]
+            skipped = next((i for i, word in enumerate(words) if word), 0)
+            values = [self.zero] * skipped
+            if len(words) == skipped + 1 and words[-1] < 256:
+                values.append(self.immediate(words[-1]))
+            elif words:
+                start = self.table_place(tuple(words[skipped:]))
+                for i, word in enumerate(words[skipped:]):
+                    home = start.plus(i * self.word_bytes)
+                    values.append(Value(self.bank, home, word) if word else self.zero)
+            self._constants[number] = values
+        return self._constants[number]
+
+    def word(self, word: int) -> Value:
+        return self.padded(self.constant(word), 1)[0]
+
+    def minus_p(self, words: int) -> list[Value]:
+        """-p in at most n + 1 words."""
+        n = self.modulus.limbs
+        low = self.padded(self.constant(self.modulus.radix - self.modulus.p), n)
+        return low[:words] if words <= n else [*low, self.word((1 << self.word_bits) - 1)]
+
+    def table_place(self, words: tuple[int, ...]) -> Place:
+        self.table += words
+        return Place(self.table_pointer, (len(self.table) - len(words)) * self.word_bytes)
+
+    def padded(self, number: Number, words: int) -> list[Value]:
+        return [*number[:words], *[self.zero] * (words - len(number))]
+
+    def significant(self, number: Number) -> Number:
+        length = len(number)
+        while length and number[length - 1] is self.zero:
+            length -= 1
+        return number[:length]
+
+    def buffer(self, words: int) -> Place:
+        return Place(Buffer(words * self.word_bytes), 0)
+
+    def read(self, start: Place, words: int) -> list[Value]:
+        return [Value(self.bank, start.plus(i * self.word_bytes)) for i in range(words)]
+
+    def slots(self, start: Place, words: int, old: Number = ()) -> list[Slot]:
+        """Firm slots from `start`, where the words of `old` have their homes."""
+        return [Slot(start.plus(i * self.word_bytes), True, old[i : i + 1]) for i in range(words)]
+
+    def scratch(self, words: int) -> Destination:
+        """Somewhere for an intermediate result, such that its spills and reloads can merge."""
+        if self.burst == 1:
+            return ()
+        start = self.buffer(words)
+        return [Slot(start.plus(i * self.word_bytes), False) for i in range(words)]
+
+    def write(self, number: Number, destination: Destination) -> None:
+        kept = []
+        for value, slot in zip(number, destination, strict=False):
+            if slot and slot.firm:
+                to_output = isinstance(slot.place.base, Value)
+                self.store(value, slot.place, [*slot.overwrites, *(self.expired if to_output else ())])
+                if to_output:
+                    self.expired = []
+            elif slot and not (value.home or value.recipe):
+                value.slot = slot.place
+                kept.append(value)
+        if kept:
+            self.keep(kept)
+
+    def copy(self, number: Number, destination: Destination) -> list[Value]:
+        return self.add(number, (), len(number), destination)
+
+    @contextmanager
+    def loop(self, trips: int, stride: int) -> Iterator[Value]:
+        """Repeats what is emitted inside it, giving a counter that rises from zero by `stride`."""
+        self._loops += 1
+        head = Label(f"loop{self._loops}", trips)
+        cell = self.buffer(1)
+        self.store(self.zero, cell)
+        self.label(head)
+        (counter,) = self.read(cell, 1)
+        yield counter
+        advanced, _ = self.add_word(counter, self.immediate(stride), None, False, True)
+        self.store(advanced, cell)
+        self.repeat_unless(advanced, trips * stride, head)
+
+    def indexed(self, start: Place, counter: Value) -> Place:
+        """The place `counter` bytes after `start`."""
+        if isinstance(start.base, Buffer):
+            start.base.addressed = True
+            start = Place(self.address_of(start), 0)
+        assert isinstance(start.base, Value)
+        return Place(self.add_word(start.base, counter, None, False, True)[0], start.offset)
+
+    # Multi-word steps. A target overrides those that it can do better.
+
+    def add(
+        self, xs: Number, ys: Number, words: int, destination: Destination = (), subtract: bool = False
+    ) -> list[Value]:
+        """xs + ys or xs - ys, in `words` words."""
+        return Chain(self, subtract).run(xs, ys, words, destination)
+
+    def reduce(self, total: Number, count: int, words: int, destination: Destination) -> list[Value]:
+        """Adds the multiple of p that clears `count` words of a total, and gives the next `words` words."""
+        assert count == 1
+        m = self.multiply_low(total[0], self.word(self.modulus.minus_inverse % (1 << self.word_bits)))
+        return self.multiply_add(total, self.constant(self.modulus.p), [m], words + 1, [None, *destination])[
+            1:
+        ]
+
+    def linear(
+        self, terms: Sequence[tuple[int, Number]], constant: int, words: int, destination: Destination
+    ) -> list[Value] | None:
+        """A whole Sum, where the target has a better way than one pass for each term."""
+        return None
+
+    def square(self, a: Number, destination: Destination) -> list[Value] | None:
+        """a * a, where the target has a better way than a product."""
+        return None
+
+
+class Chain:
+    """One carry or borrow running along two numbers. Words known to be zero cost nothing if they can."""
+
+    def __init__(self, machine: Machine, subtract: bool = False) -> None:
+        self.machine = machine
+        self.subtract = subtract
+        self.carry: Value | None = None
+
+    def step(self, x: Value, y: Value, last: bool = False) -> Value:
+        zero = self.machine.zero
+        if x is zero and not self.subtract:
+            x, y = y, x
+        if self.carry is None and y is zero:
+            return x
+        ends = x is zero and not self.subtract
+        total, carry = self.machine.add_word(x, y, self.carry, self.subtract, last or ends)
+        self.carry = None if ends else carry
+        return total
+
+    def run(
+        self, xs: Number, ys: Number, words: int, destination: Destination, ends: bool = True
+    ) -> list[Value]:
+        machine = self.machine
+        xs, ys = machine.padded(xs, words), machine.padded(ys, words)
+        result: list[Value] = []
+        for start in range(0, words, machine.burst):
+            stop = min(start + machine.burst, words)
+            if any(destination[start:stop]) or self.carry or machine.significant(ys[start:stop]):
+                machine.fetch(xs[start:stop])
+                machine.fetch(ys[start:stop])
+            result += [self.step(xs[i], ys[i], ends and i == words - 1) for i in range(start, stop)]
+            machine.write(result[start:], destination[start:stop])
+        return result

@@ -1,0 +1,45 @@
+"""Every target, by name."""
+
+import platform
+from dataclasses import replace
+from pathlib import Path
+
+from pairsmith.errors import unknown_name
+from pairsmith.targets.target import Target
+from pairsmith.targets.x86_64 import X86_64
+
+NATIVE = "native"
+
+PORTABLE = Target("portable", "C99 for any 32- or 64-bit CPU", word_bits=64, max_pointers=4, assembler=None)
+X86_64_IFMA = replace(X86_64, name="x86-64-ifma", summary="x86-64 with AVX-512 IFMA lanes", lanes="ifma")
+
+TARGETS: dict[str, Target] = {target.name: target for target in (PORTABLE, X86_64, X86_64_IFMA)}
+
+
+def find_target(name: str) -> Target:
+    if name == NATIVE:
+        name = best_target(platform.machine(), _cpu_flags())
+    if name not in TARGETS:
+        raise unknown_name("target", name, [*TARGETS, NATIVE])
+    return TARGETS[name]
+
+
+def best_target(machine: str, flags: set[str]) -> str:
+    """The fastest target for a CPU, given as `uname -m` and the flags that Linux lists for it."""
+    machine = machine.lower()
+    if machine in ("x86_64", "amd64") and {"bmi2", "adx"} <= flags:
+        return "x86-64-ifma" if {"avx512f", "avx512ifma"} <= flags else "x86-64"
+    if machine in ("aarch64", "arm64"):
+        return "aarch64"
+    if machine.startswith(("armv7", "armv8")):
+        return "armv7-neon" if "neon" in flags else "armv7"
+    return "portable"
+
+
+def _cpu_flags() -> set[str]:
+    """Empty where the system does not list them, which leaves the choices that need none."""
+    try:
+        lines = Path("/proc/cpuinfo").read_text().splitlines()
+    except OSError:
+        return set()
+    return {flag for line in lines if line.startswith(("flags", "Features")) for flag in line.split()}

@@ -1,0 +1,200 @@
+"""x86-64 with MULX and the two ADX carry chains. Kernels take System V registers on every platform."""
+
+from pairsmith.ir.kernel import Kernel
+from pairsmith.kernels.instructions import Address, Constant, Instruction, Label, instruction
+from pairsmith.kernels.machine import Chain, Destination, Number
+from pairsmith.kernels.program import Bank, Place, Value
+from pairsmith.kernels.rows import RowMachine
+from pairsmith.kernels.source import Syntax
+from pairsmith.targets.backend import Backend
+from pairsmith.targets.target import Assembler, Target
+
+SCRATCH = ("rax", "rcx", "rdx", "rsi", "rdi", "r8", "r9", "r10", "r11")
+PRESERVED = ("rbx", "rbp", "r12", "r13", "r14", "r15")
+LOW_HALF = 0xFFFFFFFF
+
+
+def _signed(value: Value) -> int | None:
+    """The value as a sign-extended 32-bit immediate, if it is one."""
+    if value.constant is None:
+        return None
+    signed = value.constant - (value.constant >> 63 << 64)
+    return signed if -(1 << 31) <= signed < 1 << 31 else None
+
+
+class X86(RowMachine):
+    registers = Bank(SCRATCH + PRESERVED, 8, "mov", "mov", "mov", address_first=True)
+    argument_registers = ("rdi", "rsi", "rdx", "rcx", "r8", "r9")
+    stack_pointer = "rsp"
+    unroll_limbs = 16
+    row_cost = 1.9
+
+    def __init__(self, kernel: Kernel, small: bool) -> None:
+        super().__init__(kernel, small)
+        self.flag = Value(self.bank)
+
+    def immediate(self, word: int) -> Value:
+        value = super().immediate(word)
+        value.home = Place((word,), 0)
+        return value
+
+    def table_place(self, words: tuple[int, ...]) -> Place:
+        return Place(words, 0)
+
+    def move_immediate(self, register: str, word: int) -> Instruction:
+        return instruction("mov", register, word)
+
+    def add_word(
+        self, x: Value, y: Value, carry: Value | None, subtract: bool, last: bool
+    ) -> tuple[Value, Value]:
+        mnemonic = ("sbb" if carry else "sub") if subtract else ("adc" if carry else "add")
+        if (small := _signed(y)) is not None:
+            return self.emit(mnemonic, "xi", x, small)[0], self.flag
+        return self.emit(mnemonic, "xm", x, y, commutes=not subtract)[0], self.flag
+
+    def multiply_low(self, x: Value, y: Value) -> Value:
+        return self.emit("imul", "xm", y, x, commutes=True)[0]
+
+    def _product(self, a: Value, x: Value) -> tuple[Value, Value]:
+        if a is self.zero or x is self.zero:
+            return self.zero, self.zero
+        x.prefers = "rdx"
+        high, low = self.emit("mulx", "wwmf", a, x)
+        return low, high
+
+    def _clear_flags(self, x: Value) -> Value:
+        """Starts both chains afresh for products by x, and gives a zero that stays clear of rdx."""
+        x.prefers = "rdx"
+        (zero,) = self.emit("xor", "ef", x)
+        zero.home = self.zero.home
+        return zero
+
+    def _chained(self, mnemonic: str, x: Value, y: Value, zero: Value) -> Value:
+        x, y = (zero if value is self.zero else value for value in (x, y))
+        if x is zero:
+            x, y = y, x
+        return self.emit(mnemonic, "xm", x, y, commutes=y is not zero)[0]
+
+    def row(self, total: Number, a: Number, x: Value, destination: Destination) -> list[Value]:
+        single = None if self.significant(total) else Chain(self)
+        zero = self.zero if single else self._clear_flags(x)
+        result: list[Value] = []
+        high = self.zero
+        for i, word in enumerate(total):
+            if single:
+                low, above = self._product(a[i], x)
+                word, high = single.step(high, low), above
+            else:
+                word = self._chained("adox", word, high, zero) if i else word
+                low, high = self._product(a[i], x)
+                word = self._chained("adcx", word, low, zero)
+            result.append(word)
+            self.write([word], destination[i : i + 1])
+        return result
+
+    def double_and_add_squares(self, total: Number, a: Number, destination: Destination) -> list[Value]:
+        zero = self._clear_flags(a[0])
+        result: list[Value] = []
+        for x in a:
+            for half in self._product(x, x):
+                i = len(result)
+                if i:
+                    half = self._chained("adox", self._chained("adcx", total[i], total[i], zero), half, zero)
+                result.append(half)
+                self.write([half], destination[i : i + 1])
+        return result
+
+    def select(self, if_borrow: Value, otherwise: Value) -> Value:
+        return self.emit("cmovc", "xm", otherwise, if_borrow)[0]
+
+    def quotient(self, low: Value, high: Value, offset: int, multiplier: int, shift: int) -> Value:
+        top = low
+        if offset > 32:
+            (top,) = self.emit("shrd", "xri", low, high, offset)
+        elif offset:
+            (top,) = self.emit("rorx", "wmi", low, offset)
+        (window,) = self.emit("and", "xm", top, self.word(LOW_HALF))
+        (product,) = self.emit("imul", "xm", window, self.word(multiplier))
+        (q,) = self.emit("shr", "xi", product, shift)
+        for value in (window, product, *([top] if offset else [])):
+            value.prefers = "rdx"
+        return q
+
+    def address_of(self, place: Place) -> Value:
+        return self.emit("lea", "wa", place)[0]
+
+    def repeat_unless(self, counter: Value, limit: int, head: Label) -> None:
+        self.emit("cmp", "ri", counter, limit)
+        self.emit("jne", "i", head)
+
+    def finish(self, code: list[Instruction], frame_bytes: int) -> tuple[list[Instruction], int]:
+        written = {item.operands[0] for item in code} | {i.operands[1] for i in code if i.mnemonic == "mulx"}
+        saved = [register for register in PRESERVED if register in written]
+        entry = [instruction("push", register) for register in saved]
+        leave = [instruction("pop", register) for register in reversed(saved)]
+        if frame_bytes:
+            entry.append(instruction("sub", "rsp", frame_bytes))
+            leave.insert(0, instruction("add", "rsp", frame_bytes))
+        code = [Instruction("xor", item.operands * 2) if item.mnemonic == "xor" else item for item in code]
+        return [*entry, *code, *leave, instruction("ret")], frame_bytes + 8 * len(saved) + 8
+
+    @staticmethod
+    def size(instruction: Instruction) -> int:
+        """An estimate, since the assembler chooses the encodings."""
+        mnemonic, operands = instruction
+        size = _OPCODE_BYTES.get(mnemonic, 3)
+        for operand in operands:
+            if isinstance(operand, Address):
+                size += (operand.base in ("rsp", "r12")) + (4 if operand.offset > 127 else operand.offset > 0)
+            elif isinstance(operand, Constant):
+                size += 4
+            elif isinstance(operand, int):
+                size += 1 if -128 <= operand < 128 and mnemonic != "mov" else 4
+        return size
+
+    @staticmethod
+    def weight(instruction: Instruction) -> float:
+        """Multipliers are scarcer than adders."""
+        return 2 if instruction.mnemonic in ("mulx", "imul") else 1
+
+
+_OPCODE_BYTES = {
+    **dict.fromkeys(("adcx", "adox", "jne"), 6),
+    **dict.fromkeys(("mulx", "rorx"), 5),
+    **dict.fromkeys(("imul", "cmovc", "shrd"), 4),
+    **dict.fromkeys(("push", "pop"), 2),
+    "ret": 1,
+}
+
+_OPENING = """#if defined(__CET__)
+#include <cet.h>
+#else
+#define _CET_ENDBR
+#endif
+.intel_syntax noprefix"""
+
+_SYNTAX = Syntax(
+    word_bits=64,
+    address=lambda base, offset: f"[{base} + {offset}]" if offset else f"[{base}]",
+    alignment=4,
+    opening=_OPENING,
+    closing=".att_syntax",
+    landing="_CET_ENDBR",
+)
+_BACKEND = Backend(X86, _SYNTAX)
+
+X86_64 = Target(
+    name="x86-64",
+    summary="x86-64 with BMI2 and ADX (Broadwell, Zen and later)",
+    word_bits=64,
+    max_pointers=len(X86.argument_registers),
+    assembler=Assembler(
+        assemble=_BACKEND.assemble,
+        source=_BACKEND.source,
+        architecture="defined(__x86_64__) && !defined(__ILP32__)",
+        # Assemblers take MULX and ADX whatever the flags, and the C around them needs neither.
+        features="1",
+        flags_hint="",
+        attribute="__attribute__((sysv_abi))",
+    ),
+)

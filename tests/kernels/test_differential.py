@@ -1,0 +1,72 @@
+"""Every back end against the definition of a kernel, on extreme limbs."""
+
+import random
+
+import pytest
+
+from pairsmith.ir.kernel import Modulus
+from pairsmith.targets.registry import TARGETS
+from support.kernel_cases import MODULI, extreme_inputs, random_kernel, typical_kernels
+from support.kernel_runner import CORES, Runner
+
+ASSEMBLED = [name for name in CORES if name in TARGETS]
+QUICK = {("bn254", False), ("bn254", True), ("one-full-limb", False), ("one-bit-over", False)}
+CASES = [
+    pytest.param(name, small, marks=() if (name, small) in QUICK else pytest.mark.matrix)
+    for name in MODULI
+    for small in (False, True)
+]
+
+
+def check(target, kernels, small, folder, source=None):
+    assembler = TARGETS[target].assembler
+    runner = Runner(target, source or assembler.source("t", kernels, small), folder)
+    rng = random.Random(1)
+    for kernel in kernels:
+        stack = assembler.assemble(kernel, small).stack_bytes
+        for trial in range(16):
+            inputs, expected = extreme_inputs(kernel, rng)
+            in_place = trial % len(kernel.param_words)
+            in_place *= kernel.param_words[in_place] == kernel.param_words[0]
+            assert runner.call(f"t_{kernel.name}", kernel, inputs, stack, in_place) == expected, kernel
+
+
+def modulus_for(target, name):
+    return Modulus(MODULI[name], TARGETS[target].word_bits)
+
+
+@pytest.mark.parametrize(("name", "small"), CASES)
+@pytest.mark.parametrize("target", ASSEMBLED)
+def test_kernels_compute_their_definition(target, name, small, tmp_path):
+    modulus = modulus_for(target, name)
+    rng = random.Random(f"{target} {name} {small}")
+    kernels = [*typical_kernels(modulus), *(random_kernel(modulus, rng, f"random{i}") for i in range(16))]
+    check(target, kernels, small, tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong"), [("adc ", "add "), ("cmovc", "mov"), ("pop     rbx", "pop     rax")]
+)
+def test_a_planted_fault_is_caught(right, wrong, tmp_path):
+    kernels = [k for k in typical_kernels(modulus_for("x86-64", "bn254")) if k.name == "mont_trim"]
+    source = TARGETS["x86-64"].assembler.source("t", kernels, False)
+    check("x86-64", kernels, False, tmp_path, source)
+    with pytest.raises(AssertionError):
+        check("x86-64", kernels, False, tmp_path, source.replace(right, wrong))
+
+
+@pytest.mark.parametrize("small", [False, True])
+@pytest.mark.parametrize("target", ASSEMBLED)
+def test_traces_ignore_the_data_and_match_the_stated_costs(target, small, tmp_path):
+    assembler = TARGETS[target].assembler
+    chosen = ("add_trim", "sum_fold", "mul", "redc_fold", "mont_trim")
+    kernels = [k for k in typical_kernels(modulus_for(target, "bn254")) if k.name in chosen]
+    runner = Runner(target, assembler.source("t", kernels, small), tmp_path)
+    rng = random.Random(2)
+    for kernel in kernels:
+        name, routine = f"t_{kernel.name}", assembler.assemble(kernel, small)
+        zeros = [0] * (len(kernel.param_words) - 1)
+        code, data = runner.trace(name, kernel, zeros, routine.stack_bytes)
+        assert runner.trace(name, kernel, extreme_inputs(kernel, rng)[0], routine.stack_bytes) == (code, data)
+        assert len(code) == routine.instructions
+        assert runner.symbols[name]["st_size"] == pytest.approx(routine.code_bytes, rel=0.1)
