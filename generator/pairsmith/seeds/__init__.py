@@ -1,0 +1,1 @@
+"""The search for new curves in a family: seeds of low weight, sieved, tested and ranked."""
