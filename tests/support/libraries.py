@@ -29,10 +29,10 @@ ROOT = Path(__file__).resolve().parents[2]
 CACHE = Path(os.environ.get("PAIRSMITH_TEST_CACHE", ROOT / "build" / "cache"))
 
 
-def cached_directory(label, key, fill):
+def cached_directory(label, key, fill, root=CACHE):
     """A directory that `fill(directory)` has filled once for this key, whichever process came first."""
-    directory = CACHE / f"{label}-{hashlib.sha256(repr(key).encode()).hexdigest()[:16]}"
-    CACHE.mkdir(parents=True, exist_ok=True)
+    directory = root / f"{label}-{hashlib.sha256(repr(key).encode()).hexdigest()[:16]}"
+    root.mkdir(parents=True, exist_ok=True)
     with directory.with_name(directory.name + ".lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         if not (directory / ".done").exists():
@@ -57,8 +57,9 @@ def source_hash(*paths):
 @cache
 def generate(curve, target, **options):
     """The Library for a curve's name or spec file."""
-    from pairsmith.curve.load import load_curve
     from pairsmith.emit.library import build_library
+
+    from pairsmith.curve.load import load_curve
     from pairsmith.optimise.options import Options
     from pairsmith.targets.registry import find_target
 

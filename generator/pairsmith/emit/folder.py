@@ -13,6 +13,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path, PurePosixPath
 from tempfile import mkdtemp
+from typing import Any
 
 from pairsmith.errors import InputError
 
@@ -44,19 +45,36 @@ def _content(folder: Path, name: str) -> bytes | None:
 
 def _unedited(folder: Path) -> set[str]:
     """The files of an earlier run that are still as it wrote them."""
-    text = _content(folder, MANIFEST) or b"{}"
     try:
-        manifest = json.loads(text)
-        del manifest["checksum"]
-        if _manifest_text(manifest).encode() != text:
-            return set()
-        contents = {name: _content(folder, name) for name in manifest["sha256"]}
-    except (ValueError, KeyError, TypeError, RecursionError):
+        manifest = read_manifest(folder)
+    except InputError:
         return set()
-    intact = (
-        name for name, old in contents.items() if old is not None and _hash(old) == manifest["sha256"][name]
-    )
-    return {MANIFEST, *intact}
+    edited = edited_files(folder, manifest)
+    return set() if MANIFEST in edited else {MANIFEST, *manifest["sha256"]} - {*edited}
+
+
+def read_manifest(folder: Path) -> dict[str, Any]:
+    path = folder / MANIFEST
+    try:
+        manifest = json.loads(path.read_bytes())
+    except OSError as error:
+        raise InputError(f"{folder} is not an output folder: {MANIFEST}: {error.strerror}") from error
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{path} is not JSON: {error}") from error
+    if not isinstance(manifest, dict) or not isinstance(manifest.get("sha256"), dict):
+        raise InputError(f"{path} was not written by pairsmith")
+    return manifest
+
+
+def edited_files(folder: Path, manifest: Mapping[str, Any]) -> list[str]:
+    """Those changed or removed since generation, the manifest included."""
+    recorded = {key: value for key, value in manifest.items() if key != "checksum"}
+    edited = [] if _manifest_text(recorded).encode() == _content(folder, MANIFEST) else [MANIFEST]
+    for name, expected in manifest["sha256"].items():
+        content = _content(folder, name)
+        if content is None or _hash(content) != expected:
+            edited.append(name)
+    return edited
 
 
 def _is_taken(folder: Path, name: str) -> bool:

@@ -17,8 +17,13 @@ class Api:
     def symbol(self, name: str) -> str:
         return f"{self.build.prefix}_{name}"
 
+    @property
+    def functions(self) -> list[str]:
+        """The public ones, in the header's order."""
+        return [symbol.removeprefix(self.symbol("")) for symbol in self.build.public_functions]
+
     def has(self, function: str) -> bool:
-        return self.symbol(function) in self.build.public_functions
+        return function in self.functions
 
     def constant(self, name: str) -> int:
         """Such as G1_BYTES, or an error code."""

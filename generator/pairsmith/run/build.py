@@ -9,6 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, Protocol
 
+from pairsmith.emit.package import optimisation_level
 from pairsmith.ir.kernel import Kernel
 from pairsmith.resources import TEMPLATES
 from pairsmith.run.image import Image, link, load_image
@@ -97,13 +98,12 @@ def _harness(library: Sources, header: str) -> str:
 def compile_library(
     library: Sources, toolchain: Toolchain, directory: Path, flags: Sequence[str] = (), extra: str = ""
 ) -> Build:
-    """Builds at -O2, or -Os for a library made for size. `extra` is C that follows the library's own."""
+    """Builds at the library's level unless `flags` name another. `extra` is C that follows the library's."""
     for name, text in library.files.items():
         (directory / name).parent.mkdir(parents=True, exist_ok=True)
         (directory / name).write_text(text, encoding="utf-8")
-    for_size = library.manifest.get("options", {}).get("opt") == "size"
     position = "-fPIE" if toolchain.core.word_bytes == 8 else "-fno-pic"
-    common = [*_FLAGS, position, "-Os" if for_size else "-O2", *library.manifest["cflags"], *flags]
+    common = [*_FLAGS, position, optimisation_level(library.manifest), *library.manifest["cflags"], *flags]
     header = toolchain.compile([*common, "-E", "-P", "-dD", "-xc", f"{library.prefix}.h"], directory)
     (directory / "header.i").write_text(header)
     (directory / "harness.c").write_text(_harness(library, header) + extra)

@@ -36,10 +36,10 @@ class Emulator(Machine):
     def __init__(self, image: Image) -> None:
         super().__init__(image)
         self.description = f"on an emulated {image.core.name}"
-        self._convention = convention = CONVENTIONS[image.core.name]
+        self.convention = convention = CONVENTIONS[image.core.name]
         self.stack_bottom = self.arena_address + ARENA_BYTES + PAGE
         self._return_address = image.base - PAGE
-        self._caller_sp = 0
+        self.caller_sp = self.stack_bottom + _STACK_BYTES - 256
         self.cpu = cpu = unicorn.Uc(convention.architecture, convention.mode)
         cpu.ctl_set_cpu_model(convention.model)
         executable = unicorn.UC_PROT_READ | unicorn.UC_PROT_EXEC
@@ -79,7 +79,7 @@ class Emulator(Machine):
 
     def stack(self) -> bytes:
         """The memory below the caller's stack pointer, as the last call left it."""
-        return bytes(self.cpu.mem_read(self.stack_bottom, self._caller_sp - self.stack_bottom))
+        return bytes(self.cpu.mem_read(self.stack_bottom, self.caller_sp - self.stack_bottom))
 
     def forget_translations(self) -> None:
         """Needed after adding or deleting a hook, since hooks are compiled into translated blocks."""
@@ -99,19 +99,19 @@ class Emulator(Machine):
         return count
 
     def _execute(self, function: str, words: list[int], arena: bytes) -> tuple[int, bytes]:
-        cpu, convention, word_bytes = self.cpu, self._convention, self.image.core.word_bytes
+        cpu, convention, word_bytes = self.cpu, self.convention, self.image.core.word_bytes
         cpu.mem_write(self.arena_address, arena)
         for register, word in zip(convention.arguments.values(), words, strict=False):
             cpu.reg_write(register, word)
         stacked = words[len(convention.arguments) :]
-        sp = self._caller_sp = self.stack_bottom + _STACK_BYTES - 256
+        sp = self.caller_sp
         if convention.link is None:
             stacked, sp = [self._return_address, *stacked], sp - word_bytes
         else:
             cpu.reg_write(convention.link, self._return_address | (self.image.core.architecture == "thumb"))
         cpu.mem_write(sp, b"".join(word.to_bytes(word_bytes, "little") for word in stacked))
         cpu.reg_write(convention.sp, sp)
-        expected = {"sp": (convention.sp, self._caller_sp)}
+        expected = {"sp": (convention.sp, self.caller_sp)}
         for index, (name, register) in enumerate(convention.preserved.items()):
             cpu.reg_write(register, (_CANARY + index) % (1 << 8 * word_bytes))
             expected[name] = (register, cpu.reg_read(register))

@@ -24,6 +24,8 @@ class Machine(ABC):
     def __init__(self, image: Image) -> None:
         self.image = image
         self.arena_address = image.base + ARENA_OFFSET
+        self.buffers: list[slice] = []
+        """Where in the arena the buffers of the latest call lie."""
 
     @abstractmethod
     def _execute(self, function: str, words: list[int], arena: bytes) -> tuple[int, bytes]:
@@ -47,9 +49,11 @@ class Machine(ABC):
         word_bytes = self.image.core.word_bytes
         arena = bytearray(_GUARD * _ALIGNMENT)
         writable: dict[int, tuple[int, bytearray]] = {}
+        self.buffers = []
 
         def place(content: bytes | bytearray) -> int:
             offset = len(arena)
+            self.buffers.append(slice(offset, offset + len(content)))
             arena.extend(content + _GUARD * (_ALIGNMENT + -len(content) % _ALIGNMENT))
             return offset
 

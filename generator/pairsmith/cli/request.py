@@ -1,0 +1,115 @@
+"""The options that say which library is wanted, shared by the commands that make one."""
+
+import math
+import os
+from collections.abc import Callable
+from dataclasses import dataclass, fields
+from functools import wraps
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from pairsmith.errors import InputError
+from pairsmith.ir.counts import Weights
+from pairsmith.optimise.options import Options
+
+if TYPE_CHECKING:
+    from pairsmith.curve.model import Curve
+    from pairsmith.targets.target import Target
+
+PAIRINGS = [
+    "optimal-ate",
+    "ate",
+    "twisted-ate",
+    "r-ate",
+    "tate",
+    "weil",
+    "squared-tate",
+    "squared-weil",
+    "eta-t",
+]
+ALL = "all"
+_LONGEST_COSTS_FILE = 1 << 16
+
+
+@dataclass(frozen=True)
+class Request:
+    curve: "Curve"
+    target: "Target"
+    options: Options
+
+
+def parse_costs(text: str) -> Weights:
+    """From the costs themselves, or from a file that holds them, such as the bare-metal example's output."""
+    if os.path.isfile(text):
+        with open(text, errors="replace") as stream:
+            text = stream.read(_LONGEST_COSTS_FILE).rpartition("--costs")[2]
+    pairs = ["".join(item.split()).partition("=") for item in text.split(",")]
+    try:
+        costs = {key: float(value) for key, _, value in pairs}
+    except ValueError:
+        costs = {}
+    complete = len(pairs) == len(costs) and set(costs) == {field.name for field in fields(Weights)}
+    if not complete or not all(math.isfinite(cost) and cost > 0 for cost in costs.values()):
+        raise InputError(
+            "--costs takes five positive numbers in one unit, as in m=100,s=80,a=25,r=120,i=9000, "
+            "or a file that holds them"
+        )
+    return Weights(**costs)
+
+
+def _choice(flag: str, choices: str, text: str, default: str | None = None) -> Callable[[Any], Any]:
+    return click.option(flag, type=click.Choice(choices.split()), default=default, help=text)
+
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+compiler_option = click.option(
+    "--cc", metavar="COMPILER", help="A GCC or clang. Default: the system's clang, else Zig's."
+)
+
+_OPTIONS = (
+    click.option("--curve", required=True, metavar="NAME|FILE.yaml", help="See 'gen list'."),
+    click.option(
+        "--target", default="native", metavar="NAME", help="See 'gen list'. Default: the best this CPU runs."
+    ),
+    _choice("--coords", "auto affine projective jacobian", "Default: the spec's, else the cheapest."),
+    click.option(
+        "--pairing",
+        metavar="NAME",
+        type=click.Choice([*PAIRINGS, ALL]),
+        help=f"{', '.join(PAIRINGS)}. Default: the spec's, else the curve's best.",
+    ),
+    _choice("--final-exp", "fast exact", "exact gives the textbook value, and fast a fixed power of it."),
+    _choice("--opt", "speed size", "What to optimise for. Default: speed.", default="speed"),
+    click.option(
+        "--costs", metavar="m=,s=,a=,r=,i=|FILE", help="Choose formulas by costs measured on your device."
+    ),
+    click.option("--prefix", metavar="NAME", help="Of every C name. Default: the curve's name."),
+    click.option("--allow-broken", is_flag=True, help="Accept a curve in small characteristic."),
+)
+
+
+def request_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Adds the options to a command, which gets them as its first argument, a Request."""
+
+    @wraps(command)
+    def with_request(curve: str, target: str, costs: str | None, allow_broken: bool, **values: Any) -> None:
+        # Imported late, so that --help and usage errors answer at once.
+        from pairsmith.curve.load import load_curve, notices
+        from pairsmith.targets.registry import find_target
+
+        values["costs"] = None if costs is None else parse_costs(costs)
+        options = Options(**{field.name: values.pop(field.name) for field in fields(Options)})
+        request = Request(load_curve(curve), find_target(target), options)
+        if request.curve.p <= 3 and not allow_broken:
+            raise InputError(
+                "pairings in small characteristic are broken; --allow-broken generates one anyway"
+            )
+        for line in notices(request.curve):
+            click.echo(f"note: {line}", err=True)
+        command(request, **values)
+
+    decorated: Callable[..., None] = with_request
+    for option in reversed(_OPTIONS):
+        decorated = option(decorated)
+    return decorated

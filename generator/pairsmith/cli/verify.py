@@ -1,0 +1,111 @@
+"""gen verify: checks an output folder as it stands, with the user's compiler and flags."""
+
+import json
+import shlex
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import click
+
+from pairsmith.cli.progress import step
+from pairsmith.cli.request import compiler_option, json_option
+from pairsmith.curve.load import canonical_yaml, curve_from_text
+from pairsmith.emit.folder import MANIFEST, edited_files, read_manifest
+from pairsmith.emit.library import Library, build_library
+from pairsmith.emit.package import recorded_options
+from pairsmith.errors import BuildError, InputError
+from pairsmith.run.audit import Audit
+from pairsmith.run.checks import CHECKS, check_kernels
+from pairsmith.run.host import default_core
+from pairsmith.run.session import emulation_flags, running, uses_ifma
+from pairsmith.run.toolchain import Toolchain, find_toolchain
+from pairsmith.targets.registry import find_target
+
+
+def _library(folder: Path, manifest: dict[str, Any]) -> Library:
+    """The folder's sources, with what the tests need to know about them, which comes from generating anew."""
+    try:
+        curve = curve_from_text(canonical_yaml(manifest["spec"]), str(folder / MANIFEST))
+        target, options = find_target(manifest["target"]), recorded_options(manifest)
+    except (KeyError, TypeError, ValueError, AttributeError) as error:
+        raise InputError(f"{folder / MANIFEST} is damaged: {error!r}") from error
+    library = build_library(curve, target, options)
+    if missing := [name for name in library.files if not (folder / name).is_file()]:
+        raise BuildError(f"missing since generation: {', '.join(missing)}")
+    files = {name: (folder / name).read_text("utf-8", "replace") for name in library.files}
+    # Another version of the generator has other kernels, and theirs cannot be tested one by one.
+    is_current = files == library.files or bool(set(files) & set(edited_files(folder, manifest)))
+    return replace(library, files=files, kernels=library.kernels if is_current else ())
+
+
+def _checks(
+    library: Library, toolchain: Toolchain, flags: list[str]
+) -> Iterator[tuple[str, Callable[[], str]]]:
+    with ExitStack() as stack:
+        with step(f"compiling with {toolchain.description}"):
+            api = stack.enter_context(running(library, toolchain, flags))
+        for check in CHECKS:
+            if library.kernels or check is not check_kernels:
+                yield f"testing {api.machine.description}", partial(check, library, api)
+        audit = Audit(api)
+        yield "reading the instructions", audit.instructions
+        yield "checking constant time", audit.constant_time
+        yield "checking the ABI", audit.abi
+        if uses_ifma(library):
+            model = stack.enter_context(running(library, toolchain, [*flags, *emulation_flags(library)]))
+            yield "checking the lanes", lambda: f"{Audit(model).constant_time()}, with a C model of IFMA"
+
+
+@click.command("verify")
+@click.argument("folder", metavar="DIR", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@compiler_option
+@click.option("--cflags", default="", metavar="FLAGS", help="Your own flags, such as '-Os -mcpu=cortex-m7'.")
+@json_option
+def verify(folder: Path, cc: str | None, cflags: str, as_json: bool) -> None:
+    """Rerun the tests on an output folder, check constant time and the ABI, and report edited files.
+
+    The exit status is 1 if a check fails or a file was edited.
+    """
+    try:
+        flags = shlex.split(cflags)
+    except ValueError as error:
+        raise InputError(f"cannot split --cflags into words: {error}") from error
+    manifest = read_manifest(folder)
+    if manifest.get("format") != 1:
+        raise InputError(f"{folder} has format {manifest.get('format')}; upgrade pairsmith to read it")
+    edited = edited_files(folder, manifest)
+    passed, failed, compiler = [], [], None
+    try:
+        with step("reading the folder"):
+            library = _library(folder, manifest)
+        toolchain = find_toolchain(default_core(library.target.name), cc)
+        compiler = " ".join([toolchain.description, *flags])
+        for doing, check in _checks(library, toolchain, flags):
+            try:
+                with step(doing):
+                    passed.append(check())
+            except BuildError as error:
+                failed.append(str(error))
+    except BuildError as error:
+        failed.append(str(error))
+    ok = not failed and not edited
+    if as_json:
+        report = {"ok": ok, "compiler": compiler, "passed": passed, "failed": failed, "edited": edited}
+        click.echo(json.dumps(report, indent=2))
+    else:
+        rows = {
+            "built by": [compiler] if compiler else [],
+            "passed": passed,
+            "FAILED": failed,
+            "EDITED": edited,
+        }
+        for label, lines in rows.items():
+            for line in lines:
+                click.echo(f"{label:10}{line}")
+        click.echo(f"{click.format_filename(folder)} {'is verified' if ok else 'is NOT verified'}")
+    if not ok:
+        raise click.exceptions.Exit(1)

@@ -1,0 +1,60 @@
+"""The checks on a compiled binary that `gen verify` adds: constant time and the ABI."""
+
+from pairsmith.errors import BuildError
+from pairsmith.run.allowed import check_instructions
+from pairsmith.run.api import Api
+from pairsmith.run.calls import FLAVOURS, Arguments, SampleCalls
+from pairsmith.run.taint import can_taint, check_taint
+from pairsmith.run.tracer import Tracer
+
+
+class Audit:
+    """Each check raises BuildError, or says what it covered."""
+
+    def __init__(self, api: Api, functions: list[str] | None = None) -> None:
+        self._build = api.build
+        self._tracer = Tracer(api.build)
+        calls = SampleCalls(api)
+        self._samples: dict[str, list[Arguments]] = {}
+        for function in functions or api.functions:
+            samples = [
+                each for flavour in FLAVOURS if (each := calls.arguments(function, flavour)) is not None
+            ]
+            if not samples:
+                raise BuildError(f"cannot tell from its prototype how to call {api.symbol(function)}")
+            self._samples[api.symbol(function)] = samples
+        self._secret = {
+            symbol: samples
+            for symbol, samples in self._samples.items()
+            if not symbol.endswith("_vartime") and any(each != samples[0] for each in samples)
+        }
+        self._traced: set[str] = set()
+
+    def instructions(self) -> str:
+        return f"all {check_instructions(self._build)} kinds of instruction are on the allow-list"
+
+    def constant_time(self) -> str:
+        return self.taint() if can_taint(self._build) else self.traces()
+
+    def taint(self) -> str:
+        check_taint(self._build, self._secret)
+        return f"constant time of {len(self._secret)} functions, by Valgrind's taint tracking"
+
+    def traces(self) -> str:
+        for symbol, (first, *others) in self._secret.items():
+            expected = self._tracer.trace(symbol, first)
+            for flavour, other in zip(FLAVOURS[1:], others, strict=True):
+                if self._tracer.trace(symbol, other) != expected:
+                    place = self._tracer.divergence(symbol, first, other)
+                    raise BuildError(
+                        f"a branch or an address depends on a secret in {symbol}: "
+                        f"typical and {flavour} inputs part in {place}"
+                    )
+            self._traced.add(symbol)
+        return f"constant time of {len(self._secret)} functions, by address traces on {len(FLAVOURS)} inputs"
+
+    def abi(self) -> str:
+        for symbol, samples in self._samples.items():
+            if symbol not in self._traced:
+                self._tracer.trace(symbol, samples[0])
+        return f"preserved registers, stack alignment and buffer bounds of {len(self._samples)} functions"

@@ -1,0 +1,155 @@
+"""Valid arguments for a library's public functions, worked out from their prototypes."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from random import Random
+from typing import Literal
+
+from pairsmith.run.api import Api
+
+Flavour = Literal["typical", "zero", "equal", "opposite"]
+"""Unrelated points and a random scalar; identities and zeros; one point twice and bytes of all ones; a point
+and its negative, and the scalar 1. Every flavour gives a function buffers of the same sizes."""
+
+FLAVOURS: tuple[Flavour, ...] = ("typical", "zero", "equal", "opposite")
+
+Arguments = list[int | bytes | bytearray]
+
+_TERMS = 2
+_MESSAGE_BYTES = 32
+_TAG = b"PAIRSMITH-V01-SAMPLE"
+_SPARE_BYTES = 1 << 14
+
+
+@dataclass(frozen=True)
+class _Parameter:
+    type: str
+    name: str
+    pointers: int
+    is_const: bool
+
+
+class _UnknownNeedError(Exception):
+    """The prototype does not say enough about what a function needs."""
+
+
+class SampleCalls:
+    """Arrays have two terms, a decoder gets what its encoder wrote, and a value of any other type comes from
+    the first function that makes one."""
+
+    def __init__(self, api: Api) -> None:
+        self._api = api
+        self._made: dict[tuple[str, Flavour, int], bytes] = {}
+        self._written_sizes: dict[str, int] = {}
+
+    def arguments(self, function: str, flavour: Flavour = "typical") -> Arguments | None:
+        """None when the prototype does not say enough about what the function needs."""
+        try:
+            return self._arguments(function, flavour)
+        except _UnknownNeedError:
+            return None
+
+    def _parameters(self, function: str) -> list[_Parameter]:
+        build = self._api.build
+        (listing, *_) = re.findall(rf"\b{self._api.symbol(function)}\s*\(([^)]*)\)", build.declarations)
+        parameters = []
+        for text in listing.split(","):
+            words = [word for word in re.findall(r"\w+", text.split("[")[0]) if word != "const"]
+            if words != ["void"]:
+                pointers = text.count("*") + text.count("[")
+                kind = words[0].removeprefix(f"{build.prefix}_")
+                parameters.append(_Parameter(kind, words[-1], pointers, "const" in text))
+        return parameters
+
+    def _arguments(self, function: str, flavour: Flavour, turn: int = 0) -> Arguments:
+        parameters = self._parameters(function)
+        terms = _TERMS if any(parameter.name == "n" for parameter in parameters) else 1
+        seen = Counter[str]()
+        arguments: Arguments = []
+        for parameter in parameters:
+            kind, name = parameter.type, parameter.name
+            turns = [(turn + seen[kind] + term) % _TERMS for term in range(terms)]
+            seen[kind] += parameter.is_const
+            if name == "n":
+                arguments.append(terms)
+            elif name.endswith("len") and arguments and not isinstance(arguments[-1], int):
+                arguments.append(len(arguments[-1]))
+            elif parameter.pointers != 1:
+                raise _UnknownNeedError
+            elif kind == "uint8_t" and not parameter.is_const:
+                arguments.append(bytearray(self._written_size(function, len(arguments))))
+            elif kind == "uint8_t":
+                arguments.append(self._bytes(function, name, flavour, turns))
+            elif parameter.is_const:
+                arguments.append(b"".join(self._value(kind, flavour, each) for each in turns))
+            elif name == "out" or function == self._maker(kind):
+                arguments.append(self._api.new(kind))
+            else:
+                arguments.append(bytearray(self._value(kind, flavour, 0)))
+        return arguments
+
+    def _written_size(self, function: str, position: int) -> int:
+        """An output's bytes are those that do not depend on what the buffer held before."""
+        if function not in self._written_sizes:
+            self._written_sizes[function] = _SPARE_BYTES
+            outputs = [bytearray(_SPARE_BYTES), bytearray(b"\xff" * _SPARE_BYTES)]
+            for output in outputs:
+                arguments = self._arguments(function, "typical")
+                arguments[position] = output
+                self._api.call(function, *arguments)
+            self._written_sizes[function] = sum(a == b for a, b in zip(*outputs, strict=True))
+        return self._written_sizes[function]
+
+    def _bytes(self, function: str, name: str, flavour: Flavour, turns: list[int]) -> bytes:
+        if name == "dst":
+            return _TAG
+        if "scalar" in name:
+            return b"".join(_filling(self._api.constant("SCALAR_BYTES"), flavour, turn) for turn in turns)
+        encoder = function.replace("_from_", "_to_").replace("_decompress", "_compress")
+        if name == "in" and encoder != function and self._api.has(encoder):
+            output, *rest = self._arguments(encoder, flavour, turns[0])
+            self._api.call(encoder, output, *rest)
+            return bytes(output)
+        if any(parameter.name.endswith("len") for parameter in self._parameters(function)):
+            return _filling(_MESSAGE_BYTES, flavour, turns[0])
+        raise _UnknownNeedError
+
+    def _maker(self, kind: str) -> str:
+        for function in self._api.functions:
+            kinds = [(each.type, each.is_const) for each in self._parameters(function)]
+            if kinds[:1] == [(kind, False)] and (kind, True) not in kinds:
+                return function
+        raise _UnknownNeedError
+
+    def _value(self, kind: str, flavour: Flavour, turn: int) -> bytes:
+        if (kind, flavour, turn) not in self._made:
+            self._made[kind, flavour, turn] = self._make(kind, flavour, turn)
+        return self._made[kind, flavour, turn]
+
+    def _make(self, kind: str, flavour: Flavour, turn: int) -> bytes:
+        api = self._api
+        if kind not in ("g1", "g2", "gt"):
+            output, *rest = self._arguments(self._maker(kind), flavour, turn)
+            api.call(self._maker(kind), output, *rest)
+            return bytes(output)
+        if flavour == "equal" and turn == 0 and kind != "gt":
+            return api.generator(kind)
+        if (turn == 0 and flavour == "opposite") or (turn == 1 and flavour == "equal"):
+            return self._value(kind, "equal", 0)
+        if flavour == "zero" and turn == 1:
+            return self._value(kind, "zero", 0)
+        if flavour == "typical":
+            before = self._value(kind, "typical", 0) if turn else self._value(kind, "equal", 0)
+            law = "gt_mul" if kind == "gt" else f"{kind}_add"
+            return api.make(kind, law, before, self._value(kind, "equal", 0))
+        if kind == "gt":
+            return api.make(kind, "pairing", self._value("g1", flavour, turn), self._value("g2", "equal", 0))
+        if flavour == "opposite":
+            return api.make(kind, f"{kind}_neg", api.generator(kind))
+        return api.make(kind, f"{kind}_add", api.generator(kind), self._value(kind, "opposite", 1))
+
+
+def _filling(size: int, flavour: Flavour, turn: int) -> bytes:
+    fixed = {"zero": 0, "equal": (1 << 8 * size) - 1, "opposite": 1}
+    return fixed.get(flavour, Random(turn).getrandbits(8 * size)).to_bytes(size, "big")

@@ -1,0 +1,43 @@
+"""What one public function costs: time where it runs natively, and instructions, flash and stack."""
+
+from dataclasses import dataclass
+
+from pairsmith.run.api import Api
+from pairsmith.run.calls import SampleCalls
+from pairsmith.run.native import NativeMachine
+from pairsmith.run.stack import StackBounds
+
+
+@dataclass(frozen=True)
+class Figures:
+    microseconds: float | None
+    instructions: int | None
+    flash_bytes: int
+    stack_bytes: int
+    """The worst case, from the call graph."""
+    measured_stack_bytes: int | None
+
+
+class Meter:
+    def __init__(self, api: Api, countable: bool) -> None:
+        """`countable` is false for code that the emulator would not run as the real CPU does."""
+        self._api = api
+        self._countable = countable
+        self._samples = SampleCalls(api)
+        self._bounds = StackBounds(api.build)
+
+    def figures(self, function: str) -> Figures:
+        api, symbol = self._api, self._api.symbol(function)
+        microseconds, measured = None, None
+        if (arguments := self._samples.arguments(function)) is not None:
+            if isinstance(api.machine, NativeMachine):
+                microseconds = round(api.machine.time(symbol, *arguments) * 1e6, 2)
+            if self._countable:
+                measured = api.measure(function, *arguments)
+        return Figures(
+            microseconds,
+            measured.instructions if measured else None,
+            api.build.flash_bytes(symbol),
+            self._bounds.worst_case(symbol),
+            measured.stack_bytes if measured else None,
+        )

@@ -1,0 +1,1 @@
+"""The benchmarks behind `make bench`, and the one source of the figures in the docs."""

@@ -1,0 +1,72 @@
+"""Runs the benchmarks. With no --curve, --target or --operation: all, and rewrites the docs' figures."""
+
+import argparse
+import os
+import sys
+from concurrent.futures import ProcessPoolExecutor
+
+from bench import contenders, counted, leakage, report, timed
+from bench.operations import OPERATIONS
+from pairsmith.run.host import native_targets
+from support.libraries import generate
+
+TIMED_CURVES = ["bn254", "alt-bn128", "bls12-381", "bls12-377", "bn446", "bn638", "bls24-509"]
+TIMED_TARGETS = ["x86-64", "x86-64-ifma"]
+LEAKAGE = "leakage"
+
+
+def _compile(curve, target):
+    contenders.ours(generate(curve, target))
+
+
+def main():
+    parser = argparse.ArgumentParser(prog="bench", description=__doc__)
+    parser.add_argument("--curve", action="append", default=[])
+    parser.add_argument("--target", action="append", default=[])
+    names = [*(each.name for each in OPERATIONS), LEAKAGE]
+    parser.add_argument("--operation", action="append", default=[], choices=names)
+    parser.add_argument("--rounds", type=int, default=100)
+    asked = parser.parse_args()
+    is_full = not (asked.curve or asked.target or asked.operation)
+
+    # Go's collector must not do its work on a core that the others do not get.
+    os.environ["GOMAXPROCS"] = "1"
+
+    wanted = [target for target in TIMED_TARGETS if target in (asked.target or TIMED_TARGETS)]
+    targets = [target for target in wanted if target in native_targets()]
+    unmeasured = [target for target in wanted if target not in targets]
+    for target in unmeasured:
+        print(f"This CPU cannot run {target}, so its speed is unmeasured.\n")
+    curves = (asked.curve or TIMED_CURVES) if targets else []
+    builds = [
+        build
+        for build in counted.BUILDS
+        if build.curve in (asked.curve or [build.curve]) and build.core in (asked.target or [build.core])
+    ]
+
+    # Counting and compiling share the cores, and are over before anything is timed.
+    with ProcessPoolExecutor(None if is_full else 1) as pool:
+        compiled = [pool.submit(_compile, curve, target) for curve in curves for target in targets]
+        counted_rows = list(pool.map(counted.count, builds))
+        for each in compiled:
+            each.result()
+    if counted_rows:
+        print(report.counted_table(counted_rows), end="\n\n", flush=True)
+
+    timed_rows = []
+    for curve in curves:
+        if rows := timed.time_curve(curve, targets, asked.operation, asked.rounds):
+            print(report.timed_table(rows, "title"), end="\n\n", flush=True)
+            timed_rows += rows
+
+    t_values = {}
+    if curves and (is_full or LEAKAGE in asked.operation):
+        t_values = {target: leakage.t_values(generate(curves[0], target)) for target in targets}
+        print(report.leakage_table(curves[0], t_values))
+    if is_full and targets:
+        report.write_docs(timed_rows, counted_rows, t_values, unmeasured, asked.rounds)
+    return any(leakage.verdict(values).startswith("LEAK") for values in t_values.values())
+
+
+if __name__ == "__main__":
+    sys.exit(main())
