@@ -43,6 +43,8 @@ CURVE_KEYS = {
     "g2_cofactor": "The number of points on the twist, divided by r",
     "g1": "The generator of G1",
     "g2": "The generator of G2, on the twist, written in the tower's names",
+    "g1_sswu": "Hash to G1 by simplified SWU: the isogenous curve's a and b, z, and the isogeny's scale",
+    "g2_sswu": "The same for G2, written in the tower's names",
 }
 ALIASES = {
     **{"p": "prime", "r": "order", "t": "trace", "k": "embedding_degree", "x": "u", "z": "u", "seed": "u"},

@@ -4,20 +4,24 @@ import os
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path, PurePath
 
 import yaml
 
 from pairsmith.curve import notation
 from pairsmith.curve.document import parse_document, read_file
+from pairsmith.curve.elements import read_element
 from pairsmith.curve.equation import read_base_curve
 from pairsmith.curve.field import Field
+from pairsmith.curve.formats import format_problem
 from pairsmith.curve.keys import FORMAT, Spec
-from pairsmith.curve.model import Curve
+from pairsmith.curve.maps import SSWU_MEMBERS, group_curve, read_sswu
+from pairsmith.curve.model import Curve, Sswu
 from pairsmith.curve.parameters import read_parameters
 from pairsmith.curve.tokens import shorten
 from pairsmith.curve.tower import default_tower, read_tower
-from pairsmith.curve.twist import read_twist, twist_degree
+from pairsmith.curve.twist import read_coordinate, read_twist, twist_degree
 from pairsmith.curve.working import Subfield, working_tower
 from pairsmith.errors import unknown_name
 from pairsmith.resources import SPECS
@@ -102,6 +106,9 @@ def curve_from_text(text: str, source: str) -> Curve:
         g2=g2,
         spec={},
     )
+    if isinstance(named := options.get("encodings"), list) and (problem := format_problem(named, p)):
+        raise spec.error(problem, "encodings")
+    curve = replace(curve, sswu=_read_maps(spec, curve, low))
     return replace(curve, spec={**_completed(curve, tower, low), **options})
 
 
@@ -118,6 +125,15 @@ def notices(curve: Curve) -> list[str]:
     elif bits < ADVISED_SECURITY_BITS:
         lines.append(f"{curve.name} has about {bits} bits of security, below {ADVISED_SECURITY_BITS}.")
     return lines
+
+
+def _read_maps(spec: Spec, curve: Curve, low: Subfield) -> dict[str, Sswu]:
+    readers = {"g1": partial(read_element, field=curve.base_field), "g2": partial(read_coordinate, low=low)}
+    return {
+        group: read_sswu(entry, group_curve(curve, group), read)
+        for group, read in readers.items()
+        if (entry := spec.get(f"{group}_sswu"))
+    }
 
 
 def _completed(curve: Curve, tower: Field, low: Subfield) -> dict[str, object]:
@@ -138,4 +154,11 @@ def _completed(curve: Curve, tower: Field, low: Subfield) -> dict[str, object]:
         "g2_cofactor": notation.number(curve.twist.cofactor),
         "g1": {key: notation.residue(c[0], curve.p) for key, c in zip("xy", curve.g1, strict=True)},
         "g2": {key: notation.element(tower, low.image(c)) for key, c in zip("xy", curve.g2, strict=True)},
+        **{
+            f"{group}_sswu": {
+                key: notation.element(tower, low.image(low.field.embed(getattr(sswu, key))))
+                for key in SSWU_MEMBERS
+            }
+            for group, sswu in curve.sswu.items()
+        },
     }

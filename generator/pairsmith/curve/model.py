@@ -53,6 +53,26 @@ class Twist:
 
 
 @dataclass(frozen=True)
+class Isogeny:
+    """(x, y) -> (x(x) / kernel(x)^2, y y(x) / kernel(x)^3), each polynomial lowest coefficient first."""
+
+    x: tuple[Element, ...]
+    y: tuple[Element, ...]
+    kernel: tuple[Element, ...]
+
+
+@dataclass(frozen=True)
+class Sswu:
+    """The simplified SWU map with the constant z onto y^2 = x^3 + a x + b, and the isogeny from there."""
+
+    a: Element
+    b: Element
+    z: Element
+    scale: Element
+    isogeny: Isogeny
+
+
+@dataclass(frozen=True)
 class Curve:
     """E: y^2 = x^3 + a x + b over Fp, with cofactor * r points. Elements are in the working tower."""
 
@@ -73,6 +93,8 @@ class Curve:
     g2: Point
     spec: Mapping[str, object] = field(compare=False)
     """The completed spec as JSON data, optional keys such as `coordinates` and `prefix` included."""
+    sswu: Mapping[str, Sswu] = field(default_factory=dict, compare=False)
+    """For each of g1 and g2 that the spec gives such a map."""
 
     @cached_property
     def base_field(self) -> Field:

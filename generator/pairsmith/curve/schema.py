@@ -2,6 +2,7 @@
 
 from pairsmith.curve.families import FAMILIES
 from pairsmith.curve.keys import CURVE_KEYS, FORMAT, OPTIONS
+from pairsmith.curve.maps import SSWU_MEMBERS
 from pairsmith.curve.names import MAX_NAME_LENGTH
 
 
@@ -14,6 +15,7 @@ def json_schema() -> dict[str, object]:
         "required": ["x", "y"],
         "additionalProperties": False,
     }
+    sswu = point | {"properties": dict.fromkeys(SSWU_MEMBERS, coordinate), "required": list(SSWU_MEMBERS)}
     shapes: dict[str, object] = {
         "format": {"const": FORMAT},
         "name": {"type": "string", "pattern": "^[A-Za-z][A-Za-z0-9_-]*$", "maxLength": MAX_NAME_LENGTH},
@@ -22,6 +24,8 @@ def json_schema() -> dict[str, object]:
         "twist": {"enum": ["D", "M"]},
         "g1": point,
         "g2": point,
+        "g1_sswu": sswu,
+        "g2_sswu": sswu,
     }
     curve = {
         key: {"description": text, "allOf": [shapes.get(key, formula)]} for key, text in CURVE_KEYS.items()

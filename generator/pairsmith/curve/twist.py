@@ -53,7 +53,7 @@ def read_twist(spec: Spec, base: BaseCurve, r: int, low: Subfield, top: Field) -
     symmetric = (curves["M"].a, curves["M"].b) == ((base.a,), (base.b,))
     stated = _read_type(entry) if (entry := spec.get("twist")) else None
     g2 = spec.get("g2")
-    given = read_point(g2, lambda e: _read_coordinate(e, low)) if g2 else None
+    given = read_point(g2, lambda e: read_coordinate(e, low)) if g2 else None
 
     # Both quadratic twists are right, being isomorphic. Of the others only one has a point of order r.
     kinds: list[TwistType] = ["M", "D"] if symmetric else ["D", "M"]
@@ -99,7 +99,7 @@ def _read_type(entry: Entry) -> TwistType:
     return _TYPES[word]
 
 
-def _read_coordinate(entry: Entry, low: Subfield) -> Element:
+def read_coordinate(entry: Entry, low: Subfield) -> Element:
     field = low.field
     if isinstance(entry.value, list):
         if len(entry.value) != field.degree:

@@ -1,0 +1,218 @@
+"""The straight-line parts of RFC 9380's maps, between which the C takes inverse roots and selects.
+
+A map gives x as a fraction and y outright, since the sign of y must be read. Neither needs an inversion.
+"""
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+
+from pairsmith.curve.field import Element
+from pairsmith.curve.maps import group_curve, sign, svdw_z
+from pairsmith.curve.model import Curve, Sswu
+from pairsmith.formulas.roots import known_root, non_square
+from pairsmith.formulas.routine import Formula, routine
+from pairsmith.formulas.tower import Traced, Tracer
+from pairsmith.ir.program import Record, Routine, Shape
+
+Elements = Sequence[Traced]
+
+
+class _Map:
+    def __init__(self, curve: Curve, group: str, jacobian: Record) -> None:
+        self.group, self.jacobian = group, jacobian
+        self.target = group_curve(curve, group)
+        self.field = self.target.field
+        self.fraction = self._record("fraction", "x z y")
+        """The point (x/z, y)."""
+
+    def _record(self, name: str, members: str) -> Record:
+        return Record(f"{self.group}_{name}", tuple((member, self.field) for member in members.split()))
+
+    def _routine(
+        self,
+        name: str,
+        summary: str,
+        outputs: Mapping[str, Shape],
+        inputs: Mapping[str, Shape],
+        formula: Formula,
+    ) -> Routine:
+        return routine(f"{self.group}_{name}", summary, outputs, inputs, formula)
+
+    def _constants(self, tracer: Tracer, *values: Element) -> list[Traced]:
+        return [tracer.constant(self.field, value) for value in values]
+
+
+class Svdw(_Map):
+    """Shallue and van de Woestijne's map. The right sides at its three x multiply to a known square, so two
+    inverse roots serve for all three."""
+
+    def __init__(self, curve: Curve, group: str, jacobian: Record) -> None:
+        super().__init__(curve, group, jacobian)
+        field, target = self.field, self.target
+        self._z = svdw_z(target)
+        self._at_z = target.right_side(self._z)
+        self._h = field.add(field.scale(field.mul(self._z, self._z), 3), field.scale(target.a, 4))
+        root = known_root(field, field.neg(field.mul(self._at_z, self._h)))
+        self._root = field.neg(root) if sign(curve, group, root) else root
+        self._middle = field.div(self._z, field.embed(-2))
+        self.state = self._record("svdw", "plus minus x1 x2 g1 g2")
+
+    @property
+    def exception(self) -> Element:
+        """The fraction for an input that makes `plus` or `minus` zero."""
+        x, y = next(point for x in (self._middle, self._z) if (point := self.target.lift(x)))
+        return x + self.field.embed(1) + y
+
+    @cached_property
+    def begin(self) -> Routine:
+        def formula(tracer: Tracer, u: Traced) -> tuple[Elements, Traced, Traced]:
+            a, b, at_z, root, middle = self._constants(
+                tracer, self.target.a, self.target.b, self._at_z, self._root, self._middle
+            )
+            t = u * u * at_z
+            plus, minus = t + 1, -t + 1
+            x1, x2 = plus * middle - u * root, plus * middle + u * root
+            square = plus * plus
+            cube, minus_cube = square * plus, minus * minus * minus
+            g1, g2 = ((x * x + square * a) * x + cube * b for x in (x1, x2))
+            return (plus, minus, x1, x2, g1, g2), g1 * cube * (minus_cube * minus_cube), g2 * cube
+
+        outputs: dict[str, Shape] = {"s": self.state, "first": self.field, "second": self.field}
+        summary = "two candidates for x, and values that are squares if there are points over them"
+        return self._routine("svdw_begin", summary, outputs, {"u": self.field}, formula)
+
+    @cached_property
+    def finish(self) -> Routine:
+        field = self.field
+        step = field.div(field.scale(self._root, 2), self._h)
+        factor = field.div(field.pow(step, 3), field.mul(self._at_z, non_square(field)))
+
+        def formula(tracer: Tracer, s: Elements, root1: Traced, root2: Traced) -> Sequence[Elements]:
+            plus, minus, x1, x2, g1, g2 = s
+            z, step_squared, scale = self._constants(tracer, self._z, field.mul(step, step), factor)
+            square, minus_square = plus * plus, minus * minus
+            scaled_y1, y2 = g1 * root1, g2 * root2
+            x3, y3 = minus_square * z + square * step_squared, scaled_y1 * y2 * (square * plus) * scale
+            return (x1, plus, scaled_y1 * (minus_square * minus)), (x2, plus, y2), (x3, minus_square, y3)
+
+        outputs = dict.fromkeys(("first", "second", "third"), self.fraction)
+        inputs: dict[str, Shape] = {"s": self.state, "root1": field, "root2": field}
+        return self._routine(
+            "svdw_finish", "the three candidates, from two inverse roots", outputs, inputs, formula
+        )
+
+    @cached_property
+    def to_jacobian(self) -> Routine:
+        def formula(_: Tracer, p: Elements) -> Elements:
+            x, z, y = p
+            return x * z, y * (z * z * z), z
+
+        return self._routine(
+            "from_fraction", "out = p", {"out": self.jacobian}, {"p": self.fraction}, formula
+        )
+
+
+class SimplifiedSwu(_Map):
+    """The simplified SWU map to an isogenous curve, on which two points are added before one isogeny."""
+
+    def __init__(self, curve: Curve, group: str, jacobian: Record, parameters: Sswu) -> None:
+        super().__init__(curve, group, jacobian)
+        self._parameters = parameters
+        self.state = self._record("sswu", "t x z")
+        self.isogenous = self._record("isogenous", "x y z")
+        """The point (x/z, y/z)."""
+
+    @property
+    def exception(self) -> Element:
+        """What replaces a denominator of zero."""
+        return self.field.mul(self._parameters.a, self._parameters.z)
+
+    @cached_property
+    def begin(self) -> Routine:
+        def formula(tracer: Tracer, u: Traced) -> Elements:
+            a, b, z = self._constants(tracer, self._parameters.a, self._parameters.b, self._parameters.z)
+            t = u * u * z
+            both = t * t + t
+            return t, (both + 1) * b, -(both * a)
+
+        summary = "the candidates for x are x/z and t x/z"
+        return self._routine("sswu_begin", summary, {"s": self.state}, {"u": self.field}, formula)
+
+    @cached_property
+    def radicand(self) -> Routine:
+        def formula(tracer: Tracer, s: Elements) -> Elements:
+            a, b = self._constants(tracer, self._parameters.a, self._parameters.b)
+            _, x, z = s
+            square = z * z
+            cube = square * z
+            g = (x * x + square * a) * x + cube * b
+            return g * cube, g
+
+        summary = "g/z^3 is the right side at x/z, and out = g z^3"
+        outputs = dict.fromkeys(("out", "g"), self.field)
+        return self._routine("sswu_radicand", summary, outputs, {"s": self.state}, formula)
+
+    @cached_property
+    def finish(self) -> Routine:
+        field = self.field
+        factor = known_root(field, field.div(self._parameters.z, non_square(field)))
+
+        def formula(tracer: Tracer, s: Elements, u: Traced, g: Traced, root: Traced) -> Sequence[Elements]:
+            t, x, z = s
+            y = g * root
+            return (x, z, y), (t * x, z, y * (t * u) * tracer.constant(field, factor))
+
+        outputs = dict.fromkeys(("first", "second"), self.fraction)
+        inputs: dict[str, Shape] = {"s": self.state, "u": field, "g": field, "root": field}
+        return self._routine(
+            "sswu_finish", "both candidates, from the inverse root", outputs, inputs, formula
+        )
+
+    @cached_property
+    def to_isogenous(self) -> Routine:
+        outputs, inputs = {"out": self.isogenous}, {"p": self.fraction}
+        return self._routine(
+            "from_fraction", "out = p", outputs, inputs, lambda _, p: (p[0], p[2] * p[1], p[1])
+        )
+
+    @cached_property
+    def add(self) -> Routine:
+        """Renes, Costello and Batina's law, which fails only where p - q has order 2."""
+
+        def formula(tracer: Tracer, p: Elements, q: Elements) -> Elements:
+            a, b3 = self._constants(tracer, self._parameters.a, self.field.scale(self._parameters.b, 3))
+            xx, yy, zz = (s * t for s, t in zip(p, q, strict=True))
+            xy = (p[0] + p[1]) * (q[0] + q[1]) - xx - yy
+            xz = (p[0] + p[2]) * (q[0] + q[2]) - xx - zz
+            yz = (p[1] + p[2]) * (q[1] + q[2]) - yy - zz
+            shift, slope, rest = xz * a + zz * b3, 3 * xx + zz * a, (xx - zz * a) * a + xz * b3
+            low, high = yy - shift, yy + shift
+            return xy * low - yz * rest, low * high + slope * rest, yz * high + xy * slope
+
+        inputs = dict.fromkeys("pq", self.isogenous)
+        return self._routine("isogenous_add", "out = p + q", {"out": self.isogenous}, inputs, formula)
+
+    @cached_property
+    def isogeny(self) -> Routine:
+        isogeny = self._parameters.isogeny
+        polynomials = [c[::-1] for c in (isogeny.x, isogeny.y, isogeny.kernel)]
+
+        def formula(tracer: Tracer, p: Elements) -> Elements:
+            x, y, z = p
+            # Horner's rule on all three at once, so that each power of z is used as soon as it is made.
+            values, power = self._constants(tracer, *(c[0] for c in polynomials)), z
+            for at in range(1, max(map(len, polynomials))):
+                values = [
+                    value * x + power * tracer.constant(self.field, c[at]) if at < len(c) else value
+                    for value, c in zip(values, polynomials, strict=True)
+                ]
+                power = power * z
+            return values[0] * z, values[1] * (y * (z * z)), values[2] * z
+
+        summary = "out = the image of p under the isogeny"
+        return self._routine("isogeny", summary, {"out": self.jacobian}, {"p": self.isogenous}, formula)
+
+
+def curve_map(curve: Curve, group: str, jacobian: Record) -> Svdw | SimplifiedSwu:
+    parameters = curve.sswu.get(group)
+    return SimplifiedSwu(curve, group, jacobian, parameters) if parameters else Svdw(curve, group, jacobian)

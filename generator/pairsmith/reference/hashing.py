@@ -1,0 +1,76 @@
+"""Hashing to a curve as RFC 9380 defines it, up to the clearing of the cofactor."""
+
+from hashlib import sha256
+
+from pairsmith.curve import linear
+from pairsmith.curve.field import Element, Field
+from pairsmith.curve.maps import group_curve, serialised_basis, sign, svdw_z, uniform_bytes
+from pairsmith.curve.model import Curve, Point, Sswu
+from pairsmith.curve.points import Weierstrass
+
+
+def expand_message(message: bytes, tag: bytes, length: int) -> bytes:
+    if len(tag) > 255:
+        tag = sha256(b"H2C-OVERSIZE-DST-" + tag).digest()
+    tag += bytes([len(tag)])
+    first = sha256(bytes(64) + message + length.to_bytes(2, "big") + b"\0" + tag).digest()
+    blocks = [bytes(32)]
+    while 32 * (len(blocks) - 1) < length:
+        mixed = bytes(x ^ y for x, y in zip(first, blocks[-1], strict=True))
+        blocks.append(sha256(mixed + bytes([len(blocks)]) + tag).digest())
+    return b"".join(blocks[1:])[:length]
+
+
+def hash_to_field(curve: Curve, group: str, message: bytes, tag: bytes, count: int) -> list[Element]:
+    from_spec = linear.inverse(serialised_basis(curve, group), curve.p)
+    size, degree = uniform_bytes(curve.p), len(from_spec)
+    data = expand_message(message, tag, count * degree * size)
+    flat = [int.from_bytes(data[at : at + size], "big") for at in range(0, len(data), size)]
+    return [linear.apply(from_spec, flat[at : at + degree], curve.p) for at in range(0, len(flat), degree)]
+
+
+def map_to_curve(curve: Curve, group: str, u: Element) -> Point | None:
+    target = group_curve(curve, group)
+    sswu = curve.sswu.get(group)
+    source = Weierstrass(target.field, sswu.a, sswu.b) if sswu else target
+    candidates = _sswu_candidates(source, sswu.z, u) if sswu else _svdw_candidates(curve, group, u)
+    x, y = next(point for x in candidates if (point := source.lift(x)))
+    point = x, y if sign(curve, group, y) == sign(curve, group, u) else source.field.neg(y)
+    return _isogeny(source.field, sswu, point) if sswu else point
+
+
+def hash_to_curve(curve: Curve, group: str, message: bytes, tag: bytes, count: int = 2) -> Point | None:
+    """The sum of `count` mapped points: 2 for the RFC's hash_to_curve, and 1 for its encode_to_curve."""
+    total = None
+    for u in hash_to_field(curve, group, message, tag, count):
+        total = group_curve(curve, group).add(total, map_to_curve(curve, group, u))
+    return total
+
+
+def _sswu_candidates(curve: Weierstrass, z_element: Element, u_element: Element) -> list[Element]:
+    field = curve.field.absolute
+    a, b, z, u = (field.native(c) for c in (curve.a, curve.b, z_element, u_element))
+    t = z * z * u**4 + z * u * u
+    x1 = b / (z * a) if t.is_zero() else -b / a * (1 + 1 / t)
+    return [field.element(x) for x in (x1, z * u * u * x1)]
+
+
+def _svdw_candidates(curve: Curve, group: str, u_element: Element) -> list[Element]:
+    target = group_curve(curve, group)
+    field = target.field.absolute
+    a, b, z, u = (field.native(c) for c in (target.a, target.b, svdw_z(target), u_element))
+    at_z, h = z**3 + a * z + b, 3 * z * z + 4 * a
+    root = (-at_z * h).sqrt()
+    root = -root if sign(curve, group, field.element(root)) else root
+    plus, minus = 1 + u * u * at_z, 1 - u * u * at_z
+    inverse = plus * minus if (plus * minus).is_zero() else 1 / (plus * minus)
+    offset = u * minus * inverse * root
+    x3 = z - 4 * at_z / h * (plus * plus * inverse) ** 2
+    return [field.element(x) for x in (-z / 2 - offset, -z / 2 + offset, x3)]
+
+
+def _isogeny(field: Field, sswu: Sswu, point: Point) -> Point | None:
+    absolute, isogeny = field.absolute, sswu.isogeny
+    x, y = (absolute.native(c) for c in point)
+    nx, ny, d = (absolute.polynomial(c)(x) for c in (isogeny.x, isogeny.y, isogeny.kernel))
+    return None if d.is_zero() else (absolute.element(nx / d**2), absolute.element(y * ny / d**3))
