@@ -1,0 +1,1 @@
+"""Point formulas for G1 and G2 in each curve model, as routines."""

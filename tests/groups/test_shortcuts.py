@@ -1,0 +1,94 @@
+"""The derived lattices and chains on every curve, and the checkers that guard them."""
+
+from dataclasses import replace
+
+import pytest
+
+from pairsmith.chains.builder import Value
+from pairsmith.chains.cost import SQUARING, work
+from pairsmith.chains.groups.cofactor import clearing
+from pairsmith.chains.groups.comb import Comb, combs
+from pairsmith.chains.groups.endomorphism import point_group
+from pairsmith.chains.groups.membership import gt_test, point_test
+from pairsmith.chains.groups.multiples import vector_chain
+from pairsmith.chains.groups.split import split_for
+from pairsmith.curve.load import load_curve
+from pairsmith.errors import ProofError
+from pairsmith.prove.groups import check_clearing, check_comb, check_gt_test, check_point_test
+
+DIMENSIONS = {
+    "bn254": (2, 4),
+    "alt-bn128": (2, 4),
+    "bls12-381": (2, 4),
+    "bls12-377": (2, 4),
+    "bls24-315": (2, 8),
+    "bls48-581": (2, 16),
+    "freeman10-234": (1, 4),
+    "ss-1536": (1, 1),
+}
+SLOWER = {"kss16-330": (2, 8), "kss18-508": (2, 6), "mnt6-224": (1, 2), "tanaka8-346": (2, 4)}
+
+
+@pytest.mark.parametrize("name", [*DIMENSIONS, *(pytest.param(n, marks=pytest.mark.matrix) for n in SLOWER)])
+def test_every_shortcut_is_proved_and_short(name):
+    curve = load_curve(name)
+    for label, dimension in zip(("g1", "g2"), (DIMENSIONS | SLOWER)[name], strict=True):
+        group = point_group(curve, label)
+        split = split_for(group.action, 32)
+        assert group.action.dimension == dimension
+        assert split.digits <= curve.r.bit_length() / dimension + 3
+        for comb in combs(split):
+            check_comb(comb)
+        assert (point_test(group) is None) == (clearing(group) is None) == (group.cofactor == 1)
+        if group.cofactor > 1:
+            check_point_test(group, point_test(group))
+            check_clearing(group, clearing(group))
+            assert work(point_test(group)) < 3 * SQUARING * split.digits
+    check_gt_test(curve, gt_test(curve))
+
+
+def test_a_membership_test_that_admits_small_points_is_refused():
+    curve = load_curve("bls12-381")
+    u, g1 = curve.u, point_group(curve, "g1")
+    test = (u * u, 1) if (u * u + g1.action.eigenvalue) % curve.r == 0 else (u * u - 1, -1)
+    check_point_test(g1, vector_chain(test, u))
+    for wrong in ([3 * c for c in test], [11 * c for c in test], (test[0] + 1, test[1])):
+        with pytest.raises(ProofError, match="exactly the group"):
+            check_point_test(g1, vector_chain(wrong, u))
+
+
+def test_a_membership_test_with_an_exceptional_addition_is_refused():
+    curve, x = load_curve("bls12-381"), Value.input()
+    detour = x.frobenius() * x.power(curve.u) / x.power(curve.u).squared()
+    with pytest.raises(ProofError, match="exceptional"):
+        check_point_test(point_group(curve, "g2"), detour.chain())
+
+
+def test_a_wrong_gt_test_is_refused():
+    curve = load_curve("bls12-381")
+    check_gt_test(curve, vector_chain((-curve.u, 1), curve.u))
+    for wrong in ((-4513 * curve.u, 4513), (curve.u, 1)):
+        with pytest.raises(ProofError):
+            check_gt_test(curve, vector_chain(wrong, curve.u))
+
+
+def test_wrong_clearing_is_refused():
+    curve = load_curve("bls12-381")
+    for multiple in ((1 - curve.u) // 3, curve.cofactor * curve.r):
+        with pytest.raises(ProofError):
+            check_clearing(point_group(curve, "g1"), vector_chain((multiple,), None))
+
+
+def test_a_wrong_split_is_refused():
+    split = split_for(point_group(load_curve("bn254"), "g2").action, 64)
+    first, *rest = split.basis
+    faults = [
+        replace(split, offset=split.offset + 1),
+        replace(split, bound=split.bound - (split.bound >> 8)),
+        replace(split, shortest=4 * split.shortest),
+        replace(split, multipliers=(split.multipliers[0] + 2**64, *split.multipliers[1:])),
+        replace(split, basis=((first[0] + 1, *first[1:]), *rest)),
+    ]
+    for fault in faults:
+        with pytest.raises(ProofError):
+            check_comb(Comb(fault, 4, 1))
