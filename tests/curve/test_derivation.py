@@ -17,6 +17,7 @@ from pairsmith.curve.load import canonical_yaml, curve_from_text
 from pairsmith.curve.parameters import is_valid_seed
 from pairsmith.curve.points import Weierstrass
 from pairsmith.curve.tower import read_tower
+from support.cocks_pinch import cocks_pinch
 
 GOLDEN = json.loads(Path(__file__).with_name("golden.json").read_text())
 needs_gp = pytest.mark.skipif(not shutil.which("gp"), reason="PARI/GP is not installed")
@@ -64,22 +65,6 @@ def gp(script):
         ["gp", "-qf", "-s", "64M"], input=script, text=True, capture_output=True, check=True
     )
     return json.loads(done.stdout)
-
-
-def cocks_pinch(k, seed):
-    """p and r for y^2 = x^3 + a x, with p about r^2."""
-    rng = random.Random(seed)
-    while True:
-        r = rng.getrandbits(40) * 4 * k + 1
-        if not gmpy2.is_prime(r):
-            continue
-        zeta, root = (pow(rng.randrange(2, r), (r - 1) // n, r) for n in (k, 4))
-        if any(pow(zeta, j, r) == 1 for j in range(1, k)) or root * root % r != r - 1:
-            continue
-        t, y = zeta + 1 + 3 * r, (zeta - 1) * root % r + 5 * r
-        p, rest = divmod(t * t + y * y, 4)
-        if not rest and gmpy2.is_prime(p):
-            return p, r, t
 
 
 @pytest.mark.parametrize("text", GOLDEN)

@@ -4,9 +4,11 @@ The pairing's value depends on the vector, so the rule below is frozen.
 """
 
 from collections.abc import Iterator
+from functools import cache
 
 from flint import fmpq_mat, fmpq_poly
 
+from pairsmith.chains.digits import Digits, digit_forms
 from pairsmith.chains.lattice import Vector, cyclotomic, evaluate, frobenius_lattice
 from pairsmith.chains.polynomials import padded, rational_polynomial
 from pairsmith.curve.model import Curve, Family
@@ -43,6 +45,27 @@ def family_vector(family: Family, k: int, u: int) -> tuple[Vector, bool]:
     relation = [int(c) for c in fmpq_poly([-matrix[i, free] for i in range(free)] + [1]).numer().coeffs()]
     first = evaluate([relation[0], *relation[size:]], u)
     return _trimmed((first, *relation[1:size])), (free - size + 1) * size <= r.degree()
+
+
+@cache
+def loop_forms(count: int, r: int) -> list[Digits]:
+    """Expansions of count > 0 on which a point of order r meets no special case of the group law.
+
+    Next to a multiple of r the steps in between are vertical lines, so either neighbour of it serves.
+    """
+    multiple = (count + 1) // r * r
+    counts = (multiple - 1, multiple + 1) if multiple and abs(count - multiple) <= 1 else (count,)
+    forms = [form for n in counts for form in digit_forms(n) if _is_regular(form, r)]
+    return sorted(forms, key=lambda form: sum(map(abs, form))) if len(counts) > 1 else forms
+
+
+def _is_regular(digits: Digits, r: int) -> bool:
+    n = 1
+    for digit in digits[1:]:
+        if digit and 2 * n % r in (1, r - 1):
+            return False
+        n = 2 * n + digit
+    return True
 
 
 def _lattice_vectors(curve: Curve) -> Iterator[Vector]:

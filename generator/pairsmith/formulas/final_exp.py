@@ -28,8 +28,7 @@ class FinalExponentiation:
     def procedure(self, hard_part: Chain, summary: str) -> Procedure:
         gt, sequence = self._gt, Sequence(self._gt)
         multiply = fields.multiply(gt)
-        inverse = sequence.apply(fields.invert(gt), 0)
-        unitary = sequence.apply(multiply, sequence.apply(fields.conjugate(gt), 0), inverse)
+        unitary = self._unitary(sequence)
         factors = []
         for coefficient, power in easy_part(gt.degree):
             factor = self._frobenius(sequence, unitary, power)
@@ -37,6 +36,18 @@ class FinalExponentiation:
             factors += [factor] * abs(coefficient)
         *_, result = accumulate(factors, lambda a, b: sequence.apply(multiply, a, b))
         return sequence.procedure("final_exp", summary, self._run(sequence, hard_part, result, "hard part"))
+
+    def weil_procedure(self, chain: Chain, summary: str) -> Procedure:
+        """For an f that the first factor of the easy part already takes to GT."""
+        sequence = Sequence(self._gt)
+        result = self._run(sequence, chain, self._unitary(sequence), "root")
+        return sequence.procedure("final_exp", summary, result)
+
+    def _unitary(self, sequence: Sequence) -> int:
+        """The input to the power p^(k/2) - 1."""
+        gt = self._gt
+        inverse = sequence.apply(fields.invert(gt), 0)
+        return sequence.apply(fields.multiply(gt), sequence.apply(fields.conjugate(gt), 0), inverse)
 
     def power(self, exponent: int) -> Procedure:
         """Raises a cyclotomic element to a fixed positive exponent."""

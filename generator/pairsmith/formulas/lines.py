@@ -1,4 +1,8 @@
-"""The routines of a Miller loop on the twist, in one coordinate system."""
+"""The routines of a Miller loop in one coordinate system.
+
+The running point is in G2, on the twist, for the ate pairings, and in G1 for the Tate pairings. The routines
+call it q and the other point p either way.
+"""
 
 from collections.abc import Sequence
 from functools import cache, cached_property
@@ -14,21 +18,33 @@ COORDINATES = ("projective", "affine", "jacobian")
 
 Elements = Sequence[Traced]
 
+_PREFIXES = {"g2": "", "g1": "tate_"}
+
 
 class Lines:
     """Products with lines of one shape. Each may be off by a factor that the final exponentiation removes."""
 
-    def __init__(self, curve: Curve, monic: bool) -> None:
+    def __init__(self, curve: Curve, monic: bool, group: str, weil: bool) -> None:
         self._curve, self._monic = curve, monic
-        names = ("cx", "c0") if monic else ("cy", "cx", "c0")
-        self.shape = Record("monic_line" if monic else "line", tuple((n, curve.twist.field) for n in names))
+        field = curve.twist.field
+        constant = ("c0", curve.base_field if group == "g1" and not monic else field)
+        members = (("cx", field), constant) if monic else (("cy", field), ("cx", field), constant)
+        self.shape = Record(f"{_PREFIXES[group]}{'monic_' * monic}line", members)
+        self._name = self.shape.name
+        # Untwisting the point of evaluation moves the coefficients the other way to untwisting the line.
+        if (curve.twist.type == "D") == (group == "g2"):
+            self._positions = {"as is": (0, 1, 3)}
+        elif weil:
+            # A factor w would change the sign of a Weil pairing, which has no even exponent to remove it.
+            self._positions, self._name = {"as is": (3, 2, 0)}, f"weil_{self._name}"
+        else:
+            self._positions = {"as is": (3, 2, 0), "times w": (4, 3, 1)}
 
     def placed(self, tracer: Tracer, line: Elements) -> Traced:
         """The line as an element of Fp^k."""
         twist = self._curve.twist
         coefficients = [tracer.constant(twist.field, 1), *line] if self._monic else line
-        positions = {"as is": (0, 1, 3)} if twist.type == "D" else {"as is": (3, 2, 0), "times w": (4, 3, 1)}
-        powers = positions[tracer.choices.pick("line", positions)]
+        powers = self._positions[tracer.choices.pick("line", self._positions)]
         return tracer.polynomial(self._curve.gt_field, dict(zip(powers, coefficients, strict=True)))
 
     def _routine(self, name: str, result: str, dense: bool, lines: Sequence[str]) -> Routine:
@@ -45,25 +61,27 @@ class Lines:
 
     @cached_property
     def expand(self) -> Routine:
-        return self._routine(f"{self.shape.name}_expand", "l", False, ["l"])
+        return self._routine(f"{self._name}_expand", "l", False, ["l"])
 
     @cached_property
     def times_line(self) -> Routine:
-        return self._routine(f"{self.shape.name}_mul", "l1 l2", False, ["l1", "l2"])
+        return self._routine(f"{self._name}_mul", "l1 l2", False, ["l1", "l2"])
 
     @cached_property
     def into_dense(self) -> Routine:
-        return self._routine(f"{shape_name(self._curve.gt_field)}_mul_{self.shape.name}", "f l", True, ["l"])
+        return self._routine(f"{shape_name(self._curve.gt_field)}_mul_{self._name}", "f l", True, ["l"])
 
     @cached_property
     def pair_into_dense(self) -> Routine:
-        name = f"{shape_name(self._curve.gt_field)}_mul_{self.shape.name}s"
+        name = f"{shape_name(self._curve.gt_field)}_mul_{self._name}s"
         return self._routine(name, "f l1 l2", True, ["l1", "l2"])
 
 
-@cache
-def lines(curve: Curve, monic: bool) -> Lines:
-    return Lines(curve, monic)
+_lines = cache(Lines)
+
+
+def lines(curve: Curve, monic: bool, group: str = "g2", weil: bool = False) -> Lines:
+    return _lines(curve, monic, group, weil)
 
 
 @cache
@@ -90,23 +108,38 @@ def twist_map(curve: Curve, power: int, sign: int) -> Routine:
 class Stepper:
     """The doublings and additions of the running point t, each with its line evaluated at p."""
 
-    def __init__(self, curve: Curve, coordinates: str) -> None:
-        self.curve, self.coordinates = curve, coordinates
-        field, affine = curve.twist.field, coordinates == "affine"
-        self.fixed = affine_point("g2", field)
-        self.running = self.fixed if affine else Record(f"g2_{coordinates}", tuple((n, field) for n in "xyz"))
+    def __init__(self, curve: Curve, coordinates: str, group: str, weil: bool) -> None:
+        self.curve, self.coordinates, self.group = curve, coordinates, group
+        self._name, affine = _PREFIXES[group] + coordinates, coordinates == "affine"
+        twist, base = curve.twist, curve.base_field
+        if group == "g2":
+            field, other, other_field, self._equation = twist.field, "g1", base, (twist.a, twist.b)
+        else:
+            field, other, other_field, self._equation = base, "g2", twist.field, ((curve.a,), (curve.b,))
+        self._field = field
+        self.fixed, self.other = affine_point(group, field), affine_point(other, other_field)
+        xyz = tuple((n, field) for n in "xyz")
+        self.running = self.fixed if affine else Record(f"{group}_{coordinates}", xyz)
         names = ("minus_x_over_y", "one_over_y") if affine else ("x", "triple_x", "minus_y")
-        self.prepared = Record(
-            "g1_scaled" if affine else "g1_prepared", tuple((n, curve.base_field) for n in names)
-        )
-        self.lines = lines(curve, monic=affine)
+        name = ("g1_" if group == "g2" else "tate_") + ("scaled" if affine else "prepared")
+        self.prepared = Record(name, tuple((n, other_field) for n in names))
+        self.lines = lines(curve, affine, group, weil)
+
+    def image(self, power: int, sign: int) -> Routine:
+        """q times sign * p^power. Only a point of G2 is ever given a power."""
+        return twist_map(self.curve, power, sign) if self.group == "g2" else self._negate
+
+    @cached_property
+    def _negate(self) -> Routine:
+        shape = self.fixed
+        return routine("g1_minus_point", "out = -q", {"out": shape}, {"q": shape}, lambda _, q: (q[0], -q[1]))
 
     def _a(self, tracer: Tracer) -> Traced | None:
-        twist = self.curve.twist
-        return tracer.constant(twist.field, twist.a) if any(twist.a) else None
+        a, _ = self._equation
+        return tracer.constant(self._field, a) if any(a) else None
 
     def _lift(self, tracer: Tracer, q: Elements) -> Elements:
-        return q if self.coordinates == "affine" else (*q, tracer.constant(self.curve.twist.field, 1))
+        return q if self.coordinates == "affine" else (*q, tracer.constant(self._field, 1))
 
     def _affine(
         self, t: Elements, x: Traced, slope: tuple[Traced, Traced], p: Elements
@@ -126,7 +159,7 @@ class Stepper:
         if self.coordinates == "jacobian":
             point, line = steps.jacobian_double(xyz, a, twice("2XY^2"), twice("2YZ"))
         elif a is None:
-            b = tracer.constant(self.curve.twist.field, self.curve.twist.b)
+            b = tracer.constant(self._field, self._equation[1])
             point, line = steps.projective_double(xyz, b, twice("2XY"), twice("2YZ"))
         else:
             point, line = steps.projective_double_any(xyz, a, twice("2YZ"))
@@ -141,7 +174,7 @@ class Stepper:
 
     def _step(self, name: str, summary: str, points: dict[str, Shape], formula: Formula) -> Routine:
         outputs: dict[str, Shape] = {"out": self.running, "l": self.lines.shape}
-        return routine(f"{self.coordinates}_{name}", summary, outputs, points | {"p": self.prepared}, formula)
+        return routine(f"{self._name}_{name}", summary, outputs, points | {"p": self.prepared}, formula)
 
     @cached_property
     def prepare(self) -> Routine:
@@ -152,14 +185,11 @@ class Stepper:
             return -(p[0] * over_y), over_y
 
         summary = "out = the multiples of p's coordinates that the lines need"
-        point = affine_point("g1", self.curve.base_field)
-        return routine(f"{self.coordinates}_prepare", summary, {"out": self.prepared}, {"p": point}, formula)
+        return routine(f"{self._name}_prepare", summary, {"out": self.prepared}, {"p": self.other}, formula)
 
     @cached_property
     def start(self) -> Routine:
-        return routine(
-            f"{self.coordinates}_start", "out = q", {"out": self.running}, {"q": self.fixed}, self._lift
-        )
+        return routine(f"{self._name}_start", "out = q", {"out": self.running}, {"q": self.fixed}, self._lift)
 
     @cached_property
     def normalise(self) -> Routine:
@@ -173,7 +203,7 @@ class Stepper:
                 else (t[0] * (z * z), t[1] * (z * z * z))
             )
 
-        name = f"{self.coordinates}_normalise"
+        name = f"{self._name}_normalise"
         return routine(name, "out = t", {"out": self.fixed}, {"t": self.running}, formula)
 
     @cached_property
@@ -208,12 +238,12 @@ class Stepper:
             return run, rise * p[0], (rise * q[0] - run * q[1]) * p[1]
 
         inputs: dict[str, Shape] = {"t": self.running, "q": self.fixed, "p": self.prepared}
-        line = lines(self.curve, monic=False).shape
-        return routine(
-            f"{self.coordinates}_last_add", "l = the line through t and q", {"l": line}, inputs, formula
-        )
+        line = lines(self.curve, False, self.group).shape
+        return routine(f"{self._name}_last_add", "l = the line through t and q", {"l": line}, inputs, formula)
 
 
-@cache
-def stepper(curve: Curve, coordinates: str) -> Stepper:
-    return Stepper(curve, coordinates)
+_stepper = cache(Stepper)
+
+
+def stepper(curve: Curve, coordinates: str, group: str = "g2", weil: bool = False) -> Stepper:
+    return _stepper(curve, coordinates, group, weil)

@@ -2,160 +2,194 @@
 
 The running point collects each [ci p^i]Q in turn and ends at infinity, and f collects the lines on the way.
 Vertical lines lie in a subfield and are left out, so a negative ci just means starting from -Q.
+A vector of one entry gives the plain Miller function, as the Tate and ate pairings need. A Weil pairing runs
+a point of each group side by side, and their lines share one f.
 """
 
 from collections.abc import Sequence
 from itertools import groupby
 
-from pairsmith.chains.digits import digit_forms
+from pairsmith.chains.miller import loop_forms
 from pairsmith.curve.model import Curve
 from pairsmith.formulas import fields
-from pairsmith.formulas.lines import Lines, Stepper, lines, miller_square, twist_map
-from pairsmith.formulas.points import affine_point
+from pairsmith.formulas.lines import Lines, Stepper, lines, miller_square
 from pairsmith.ir.choices import Choices
 from pairsmith.ir.program import Procedure, Statement, Variable, call, repeat
 
 _MOST_REPEATED_ADDITIONS = 4
 """A larger coefficient gets a loop of its own."""
 
+_NAMES = {"g1": "p", "g2": "q"}
 
-def miller_loop(steps: Stepper, vector: Sequence[int], choices: Choices) -> Procedure:
-    return _Builder(steps, choices).build(vector)
+
+def miller_loop(
+    steppers: Sequence[Stepper], vector: Sequence[int], choices: Choices, r_ate: bool = False
+) -> Procedure:
+    """A second stepper's function divides the first's."""
+    return _Builder(steppers, choices).build(vector, r_ate)
+
+
+class _Walk:
+    """One running point t: the variables that it needs, and the calls that move it."""
+
+    def __init__(self, steps: Stepper, choices: Choices, second: bool) -> None:
+        self.steps, self.sign, mark = steps, -1 if second else 1, "_g1" * second
+        self.base = Variable(_NAMES[steps.group], steps.fixed)
+        self.other = Variable(_NAMES["g1" if steps.group == "g2" else "g2"], steps.other)
+        self.t, self.at = Variable(f"t{mark}", steps.running), Variable(f"at{mark}", steps.prepared)
+        self.line, self.second_line = (Variable(name + mark, steps.lines.shape) for name in ("l", "l2"))
+        self.pairing_of_lines = choices.pick(f"lines{mark}", ("one by one", "in pairs", "in fused pairs"))
+        self.addends: dict[int, Variable] = {}
+        """The point that each nonzero digit adds."""
+
+    def image(self, number: int, power: int, sign: int) -> tuple[Variable, list[Statement]]:
+        if (power, sign) == (0, 1):
+            return self.base, []
+        image = Variable(f"{self.base.name}{number}", self.base.shape)
+        return image, [call(self.steps.image(power, sign), image, self.base)]
+
+    def double(self) -> Statement:
+        return call(self.steps.double, self.t, self.line, self.t, self.at)
+
+    def add(self, point: Variable, line: Variable) -> Statement:
+        return call(self.steps.add, self.t, line, self.t, point, self.at)
+
+    def add_digit(self, digit: int) -> list[Statement]:
+        return [self.add(self.addends[digit], self.second_line)] if digit else []
+
+    def lines_of(self, digit: int) -> list[Variable]:
+        return [self.line, self.second_line] if digit else [self.line]
 
 
 class _Builder:
-    def __init__(self, steps: Stepper, choices: Choices) -> None:
-        self.steps, self.choices = steps, choices
-        self.curve: Curve = steps.curve
+    def __init__(self, steppers: Sequence[Stepper], choices: Choices) -> None:
+        self.choices = choices
+        self.curve: Curve = steppers[0].curve
         gt = self.curve.gt_field
         self.f, self.g = Variable("f", gt), Variable("g", gt)
-        self.t, self.q = Variable("t", steps.running), Variable("q", steps.fixed)
-        self.p = Variable("at", steps.prepared)
-        self.line, self.second_line = (Variable(name, steps.lines.shape) for name in ("l", "l2"))
-        self.pairing_of_lines = choices.pick("lines", ("one by one", "in pairs", "in fused pairs"))
+        self.walks = [_Walk(steps, choices, at > 0) for at, steps in enumerate(steppers)]
         self.special_ends = choices.pick("first and last steps", ("special", "plain")) == "special"
-        self.double_step = self._double_step()
-        self.add_step = self._add_step()
+        self.double_step = self._step(adding=False)
+        self.add_step = self._step(adding=True)
 
-    def _double_step(self) -> Procedure:
-        f, t, line = self.f, self.t, self.line
-        body = (
-            call(self.steps.double, t, line, t, self.p),
-            call(miller_square(self.curve), f, f),
-            call(self.steps.lines.into_dense, f, f, line),
-        )
-        return Procedure("miller_double", "t = 2t, and f = f^2 times the tangent", (f, t), (self.p,), body)
+    def _step(self, adding: bool) -> Procedure:
+        f, walks = self.f, self.walks
+        body: list[Statement] = []
+        for walk in walks:
+            body += [walk.double(), *[walk.add(walk.base, walk.second_line)] * adding]
+        body.append(call(miller_square(self.curve), f, f))
+        for walk in walks:
+            body += self._times_lines(walk, walk.lines_of(adding))
+        outputs = (f, *(walk.t for walk in walks))
+        inputs = (*(walk.base for walk in walks if adding), *(walk.at for walk in walks))
+        moves = ", ".join(f"{w.t.name} = 2{w.t.name}" + f" + {w.base.name}" * adding for w in walks)
+        factor = "the lines" if len(walks) > 1 else "both lines" if adding else "the tangent"
+        name = "miller_double_add" if adding else "miller_double"
+        return Procedure(name, f"{moves}, and f = f^2 times {factor}", outputs, inputs, tuple(body))
 
-    def _add_step(self) -> Procedure:
-        f, t = self.f, self.t
-        body = (
-            call(self.steps.double, t, self.line, t, self.p),
-            call(self.steps.add, t, self.second_line, t, self.q, self.p),
-            call(miller_square(self.curve), f, f),
-            *self._times_lines(self.steps.lines, [self.line, self.second_line]),
-        )
-        summary = "t = 2t + q, and f = f^2 times both lines"
-        return Procedure("miller_double_add", summary, (f, t), (self.q, self.p), body)
-
-    def _times_lines(self, products: Lines, factors: Sequence[Variable]) -> list[Statement]:
-        f = self.f
-        if len(factors) == 2 and self.pairing_of_lines == "in pairs":
+    def _times_lines(
+        self, walk: _Walk, factors: Sequence[Variable], products: Lines | None = None
+    ) -> list[Statement]:
+        f, products = self.f, products or walk.steps.lines
+        if len(factors) == 2 and walk.pairing_of_lines == "in pairs":
             return [
                 call(products.times_line, self.g, *factors),
                 call(fields.multiply(self.curve.gt_field), f, f, self.g),
             ]
-        if len(factors) == 2 and self.pairing_of_lines == "in fused pairs":
+        if len(factors) == 2 and walk.pairing_of_lines == "in fused pairs":
             return [call(products.pair_into_dense, f, f, *factors)]
         return [call(products.into_dense, f, f, line) for line in factors]
 
-    def _image(self, name: str, point: Variable, power: int, sign: int) -> tuple[Variable, list[Statement]]:
-        if (power, sign) == (0, 1):
-            return point, []
-        image = Variable(name, point.shape)
-        return image, [call(twist_map(self.curve, power, sign), image, point)]
-
     def _loop(self, coefficient: int, power: int) -> list[Statement]:
         """Leaves t = [coefficient p^power]Q, and its Miller function in f."""
-        forms = {f"{sum(map(abs, d))} of {len(d)} nonzero": d for d in digit_forms(abs(coefficient))}
+        candidates = loop_forms(abs(coefficient), self.curve.r)
+        forms = {f"{sum(map(abs, d))} of {len(d)} nonzero": d for d in candidates}
         digits = list(forms[self.choices.pick(f"digits of c{power}", forms)][1:])
-        sign = 1 if coefficient > 0 else -1
-        plus, body = self._image("q1", self.q, power, sign)
-        points = {1: plus}
-        if -1 in digits:
-            points[-1], negation = self._image("q2", self.q, power, -sign)
-            body += negation
-        body += self._opening(digits, points)
+        body: list[Statement] = []
+        for walk in self.walks:
+            sign = walk.sign if coefficient > 0 else -walk.sign
+            for number, digit in enumerate((1, -1) if -1 in digits else (1,), 1):
+                walk.addends[digit], making = walk.image(number, power, sign * digit)
+                body += making
+        body += self._opening(digits)
+        state, at = [self.f, *(walk.t for walk in self.walks)], [walk.at for walk in self.walks]
         for digit, run in groupby(digits):
-            step, addend = (self.add_step, [points[digit]]) if digit else (self.double_step, [])
-            body += repeat(len(list(run)), call(step, self.f, self.t, *addend, self.p))
+            addends = [walk.addends[digit] for walk in self.walks if digit]
+            step = self.add_step if digit else self.double_step
+            body += repeat(len(list(run)), call(step, *state, *addends, *at))
         return body
 
-    def _opening(self, digits: list[int], points: dict[int, Variable]) -> list[Statement]:
+    def _first_step(self, walk: _Walk, digit: int) -> list[Statement]:
+        steps, start = walk.steps, walk.addends[1]
+        if self.special_ends:
+            return [call(steps.first_double, walk.t, walk.line, start, walk.at), *walk.add_digit(digit)]
+        return [call(steps.start, walk.t, start), walk.double(), *walk.add_digit(digit)]
+
+    def _opening(self, digits: list[int]) -> list[Statement]:
         """Consumes the first digits, while f is still 1 or a single line."""
-        steps, products = self.steps, self.steps.lines
-        f, t, p, line, second = self.f, self.t, self.p, self.line, self.second_line
-        body: list[Statement] = (
-            [call(steps.first_double, t, line, points[1], p)]
-            if self.special_ends
-            else [call(steps.start, t, points[1]), call(steps.double, t, line, t, p)]
-        )
-        sparse = self.pairing_of_lines != "one by one"
-        if digit := digits.pop(0):
-            body.append(call(steps.add, t, second, t, points[digit], p))
-            if sparse:
-                return [*body, call(products.times_line, f, line, second)]
-            return [*body, call(products.expand, f, line), call(products.into_dense, f, f, second)]
-        if not sparse or not digits:
-            return [*body, call(products.expand, f, line)]
-        body += [call(products.times_line, f, line, line), call(steps.double, t, line, t, p)]
-        if digit := digits.pop(0):
-            body.append(call(steps.add, t, second, t, points[digit], p))
-        return body + self._times_lines(products, [line, second] if digit else [line])
+        (walk, *others), digit = self.walks, digits.pop(0)
+        f, products, sparse = self.f, walk.steps.lines, walk.pairing_of_lines != "one by one"
+        body = self._first_step(walk, digit)
+        if sparse and digit:
+            body.append(call(products.times_line, f, walk.line, walk.second_line))
+        elif sparse and digits and not others:
+            digit = digits.pop(0)
+            body += [call(products.times_line, f, walk.line, walk.line), walk.double()]
+            body += walk.add_digit(digit) + self._times_lines(walk, walk.lines_of(digit))
+        else:
+            body += [call(products.expand, f, walk.line), *self._times_lines(walk, walk.lines_of(digit)[1:])]
+        for other in others:
+            body += self._first_step(other, digit) + self._times_lines(other, other.lines_of(digit))
+        return body
 
     def _additions(self, addends: Sequence[tuple[Variable, list[Statement]]]) -> list[Statement]:
         """Adds each point to t, after the statements that make it."""
-        steps, body = self.steps, []
+        walk, body = self.walks[0], []
+        steps = walk.steps
         pending: list[Variable] = []
         for at, (point, making) in enumerate(addends, 1):
             body += making
-            line = self.second_line if pending else self.line
+            line = walk.second_line if pending else walk.line
             if at < len(addends) or not self.special_ends:
-                body.append(call(steps.add, self.t, line, self.t, point, self.p))
+                body.append(walk.add(point, line))
                 pending.append(line)
             elif steps.last_add.outputs[0].shape == line.shape:
-                body.append(call(steps.last_add, line, self.t, point, self.p))
+                body.append(call(steps.last_add, line, walk.t, point, walk.at))
                 pending.append(line)
             else:
                 general = lines(self.curve, monic=False)
                 last = Variable("last", general.shape)
-                body += [
-                    call(steps.last_add, last, self.t, point, self.p),
-                    *self._times_lines(general, [last]),
-                ]
+                body.append(call(steps.last_add, last, walk.t, point, walk.at))
+                body += self._times_lines(walk, [last], general)
             if len(pending) == 2 or at == len(addends):
-                body += self._times_lines(steps.lines, pending)
+                body += self._times_lines(walk, pending)
                 pending = []
         return body
 
-    def build(self, vector: Sequence[int]) -> Procedure:
-        gt = self.curve.gt_field
-        p = Variable("p", affine_point("g1", self.curve.base_field))
-        body: list[Statement] = [call(self.steps.prepare, self.p, p)]
+    def build(self, vector: Sequence[int], r_ate: bool) -> Procedure:
+        f, gt, walk = self.f, self.curve.gt_field, self.walks[0]
+        body: list[Statement] = [call(w.steps.prepare, w.at, w.other) for w in self.walks]
         addends: list[tuple[Variable, list[Statement]]] = []
         saved: list[Variable] = []
         for power, c in list(enumerate(vector))[1:]:
             if abs(c) > _MOST_REPEATED_ADDITIONS:
-                point, value = Variable(f"t{power}", self.steps.fixed), Variable(f"f{power}", gt)
+                point, value = Variable(f"t{power}", walk.steps.fixed), Variable(f"f{power}", gt)
                 body += self._loop(c, power)
-                body += [call(self.steps.normalise, point, self.t), call(fields.copy(gt), value, self.f)]
+                body += [call(walk.steps.normalise, point, walk.t), call(fields.copy(gt), value, f)]
                 addends.append((point, []))
                 saved.append(value)
             elif c:
-                point, making = self._image("q1", self.q, power, 1 if c > 0 else -1)
+                point, making = walk.image(1, power, 1 if c > 0 else -1)
                 addends += [(point, making)] + [(point, [])] * (abs(c) - 1)
         body += self._loop(vector[0], 0)
-        body += [call(fields.multiply(gt), self.f, self.f, value) for value in saved]
+        body += [call(fields.multiply(gt), f, f, value) for value in saved]
         # The last addition reaches infinity along a vertical line.
         body += self._additions(addends[:-1])
-        summary = "f = the Miller function of q at p, up to a subfield factor. Neither point is infinity"
-        return Procedure("miller_loop", summary, (self.f,), (p, self.q), tuple(body))
+        if r_ate:
+            # The R-ate pairing is the optimal ate to the power p + 1, and this way it needs no inversion.
+            body += [call(fields.frobenius(gt, 1), self.g, f), call(fields.multiply(gt), f, f, self.g)]
+        functions = " over that ".join(f"of {w.base.name} at {w.other.name}" for w in self.walks)
+        result = f"the Miller function {functions}" + ", to the power p + 1" * r_ate
+        summary = f"f = {result}, up to a subfield factor. Neither point is infinity"
+        points = sorted((walk.base, walk.other), key=lambda point: point.name)
+        return Procedure("miller_loop", summary, (f,), tuple(points), tuple(body))

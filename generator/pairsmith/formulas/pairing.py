@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from pairsmith.chains.chain import Chain
 from pairsmith.chains.final_exp import HardPart
+from pairsmith.chains.kinds import WEIL, running_groups
 from pairsmith.curve.model import Curve
 from pairsmith.formulas.final_exp import FinalExponentiation
 from pairsmith.formulas.lines import stepper
@@ -22,12 +23,23 @@ class Pairing:
 
 
 def build_pairing(
-    curve: Curve, coordinates: str, vector: tuple[int, ...], hard_part: HardPart, choices: Choices
+    curve: Curve,
+    coordinates: str,
+    vector: tuple[int, ...],
+    hard_part: HardPart,
+    choices: Choices,
+    kind: str = "optimal-ate",
 ) -> Pairing:
-    loop = miller_loop(stepper(curve, coordinates), vector, choices)
+    """`vector` and `hard_part` are what chains.kinds gives for this kind of pairing."""
+    steppers = [stepper(curve, coordinates, group, kind in WEIL) for group in running_groups(kind)]
+    loop = miller_loop(steppers, vector, choices, r_ate=kind == "r-ate")
     exponentiation = FinalExponentiation(curve.gt_field, choices)
-    multiple = "" if hard_part.gt_power == 1 else "gt_power * "
-    final_exp = exponentiation.procedure(hard_part.chain, f"out = f^({multiple}(p^{curve.k} - 1)/r)")
+    if kind in WEIL:
+        root = "the square root in GT of " if kind == "weil" else ""
+        final_exp = exponentiation.weil_procedure(hard_part.chain, f"out = {root}f^(p^{curve.k // 2} - 1)")
+    else:
+        multiple = "2 * " * (kind == "squared-tate") + "gt_power * " * (hard_part.gt_power != 1)
+        final_exp = exponentiation.procedure(hard_part.chain, f"out = f^({multiple}(p^{curve.k} - 1)/r)")
     (f,) = loop.outputs
     body = (call(loop, f, *loop.inputs), call(final_exp, f, f))
     whole = Procedure(

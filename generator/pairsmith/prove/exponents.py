@@ -14,12 +14,19 @@ def check_power(chain: Chain, n: int) -> None:
         raise ProofError(f"the chain for the power {n} computes another power")
 
 
-def check_hard_part(curve: Curve, hard_part: HardPart) -> None:
-    """The chain raises every element of order dividing Phi_k(p) to gt_power * Phi_k(p)/r."""
-    order = int(cyclotomic_poly(curve.k, curve.p))
+def check_hard_part(curve: Curve, hard_part: HardPart, kind: str = "optimal-ate") -> None:
+    """The chain raises every element of order dividing Phi_k(p) to gt_power * Phi_k(p)/r.
+
+    For the squared Tate pairing the power is twice that. The chains of the Weil pairings start from the
+    square of the Weil pairing, which has order r.
+    """
+    order, computed = int(cyclotomic_poly(curve.k, curve.p)), _exponent(hard_part.chain, curve.p)
+    wanted = hard_part.gt_power * (2 if kind.startswith("squared-") else 1)
+    if kind.endswith("weil"):
+        order, computed = curve.r, 2 * computed
     if hard_part.gt_power % curve.r == 0:
         raise ProofError("the final exponentiation sends every pairing to 1")
-    if (_exponent(hard_part.chain, curve.p) * curve.r - hard_part.gt_power * order) % (order * curve.r):
+    if (computed * curve.r - wanted * order) % (order * curve.r):
         raise ProofError("the chain for the final exponentiation computes another power")
 
 

@@ -1,0 +1,87 @@
+"""The pairings of a curve over a prime field: which exist, what each loops over, and how each ends.
+
+reference/pairings.py defines their values.
+"""
+
+from dataclasses import replace
+
+from pairsmith.chains.builder import Value
+from pairsmith.chains.chain import Square
+from pairsmith.chains.final_exp import HardPart, hard_part
+from pairsmith.chains.lattice import Vector, split_exponent
+from pairsmith.chains.miller import miller_vector
+from pairsmith.chains.multiexp import frobenius_product
+from pairsmith.curve.keys import PAIRINGS
+from pairsmith.curve.model import Curve
+from pairsmith.errors import InputError, unknown_name
+
+WEIL = ("weil", "squared-weil")
+
+
+def possible_pairings(curve: Curve) -> list[str]:
+    return [kind for kind in PAIRINGS if not _obstacle(curve, kind)]
+
+
+def choose_pairing(curve: Curve, asked: str | None) -> str:
+    """The flag's, else the spec's, else the optimal ate; but Tate's when k = 2, where no loop is shorter."""
+    kind = asked or str(curve.spec.get("pairing", "tate" if curve.k == 2 else "optimal-ate"))
+    if kind not in PAIRINGS:
+        raise unknown_name("pairing", kind, possible_pairings(curve))
+    if obstacle := _obstacle(curve, kind):
+        possible = ", ".join(possible_pairings(curve))
+        raise InputError(f"{curve.name} has no {kind} pairing: {obstacle}. Choose from: {possible}")
+    return kind
+
+
+def running_groups(kind: str) -> tuple[str, ...]:
+    """The groups whose point the Miller loop multiplies."""
+    if kind in WEIL:
+        return ("g2", "g1")
+    return ("g1",) if kind in ("tate", "squared-tate", "twisted-ate") else ("g2",)
+
+
+def loop_vector(curve: Curve, kind: str) -> Vector:
+    """What the Miller loop runs over. Only the optimal ate and R-ate pairings have several entries."""
+    match kind:
+        case "optimal-ate" | "r-ate":
+            return miller_vector(curve)
+        case "ate":
+            return (curve.trace - 1,)
+        case "twisted-ate":
+            return (_twisted_count(curve),)
+        case _:
+            return (curve.r,)
+
+
+def final_chain(curve: Curve, kind: str, exact: bool) -> HardPart:
+    """What follows the easy part, which for the Weil pairings is the power p^(k/2) - 1 alone.
+
+    That power of the Weil pairing is its square, and its square root in GT takes only short exponents.
+    """
+    if kind == "squared-weil":
+        return HardPart((), 1)
+    if kind == "weil":
+        half = split_exponent((curve.r + 1) // 2, curve.p, curve.r, curve.k)
+        return HardPart(frobenius_product(Value.input(), half).chain(on_demand=True), 1)
+    hard = hard_part(curve, exact)
+    return replace(hard, chain=(*hard.chain, Square(len(hard.chain)))) if kind == "squared-tate" else hard
+
+
+def _twisted_count(curve: Curve) -> int:
+    count = pow(curve.trace - 1, curve.k // curve.twist.degree, curve.r)
+    return min(count, count - curve.r, key=abs)
+
+
+def _obstacle(curve: Curve, kind: str) -> str | None:
+    """A loop over n, with n^e = 1 mod r, gives the Tate pairing to the power (n^e - 1)/r, times a unit."""
+    if kind == "eta-t":
+        return "it needs a supersingular curve in characteristic 2 or 3"
+    if kind == "r-ate" and not (curve.family and curve.family.name == "bn"):
+        return "it is defined for BN curves, and optimal-ate extends it to the others"
+    if kind == "ate" and pow(curve.trace - 1, curve.k, curve.r**2) == 1:
+        return "r^2 divides (t - 1)^k - 1, so it would always be 1"
+    if kind == "twisted-ate" and curve.twist.degree == 2:
+        return "with only a quadratic twist its loop count is -1 modulo r, so it would always be 1"
+    if kind == "twisted-ate" and pow(_twisted_count(curve), curve.twist.degree, curve.r**2) == 1:
+        return "its loop count is a root of unity modulo r^2, so it would always be 1"
+    return None
