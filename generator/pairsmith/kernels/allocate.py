@@ -83,7 +83,8 @@ class _Allocator:
         return touched[::-1]
 
     def run(self) -> list[Instruction]:
-        for self.now, step in enumerate(self.steps):
+        for now, step in enumerate(self.steps):
+            self.now = now
             self.pinned = set()
             if step.mnemonic == FETCH:
                 self._fetch(cast(Sequence[Value], step.inputs))
@@ -165,7 +166,7 @@ class _Allocator:
                 if role == "x":
                     result = next(results)
                     written.append((position, result))
-                    operand = self._overwritable(value, result, inputs.count(value) > 1, step.commutes)
+                    operand = self._overwritable(value, result, inputs.count(value) > 1, step.shares)
                 elif role == "m" and not value.register:
                     operand = self._address(self._home(value), value.bank)
                 else:

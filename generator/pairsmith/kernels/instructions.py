@@ -42,6 +42,13 @@ class Writeback(NamedTuple):
     base: str
 
 
+class Shift(NamedTuple):
+    """Applies to the register before it."""
+
+    kind: str
+    bits: int
+
+
 class Buffer:
     """Bytes of the stack frame. Unless its address is taken, only the part in use is laid out."""
 
@@ -58,7 +65,7 @@ class Local(NamedTuple):
     size: int
 
 
-Operand = str | int | Address | Constant | Label | RegisterList | Writeback | Local
+Operand = str | int | Address | Constant | Label | RegisterList | Writeback | Shift | Local
 
 
 class Instruction(NamedTuple):

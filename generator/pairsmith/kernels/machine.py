@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from typing import ClassVar, NamedTuple
 
 from pairsmith.ir.kernel import Kernel
-from pairsmith.kernels.instructions import TABLE, Buffer, Instruction, Label, instruction
+from pairsmith.kernels.instructions import TABLE, Buffer, Instruction, Label, executions, instruction
 from pairsmith.kernels.program import Bank, Place, Program, Value
 
 Number = Sequence[Value]
@@ -39,14 +39,14 @@ class Machine(Program, ABC):
     stack_pointer: ClassVar[str] = "sp"
     burst: int = 1
     """How many words are worth loading or storing together."""
-    block: ClassVar[int] = 1
+    block: int = 1
     """How many words of a multiplier one pass over the multiplicand takes."""
     small_block: ClassVar[int] = 1
     """The same, when optimising for size."""
     unroll_limbs: ClassVar[int]
     """Products of more limbs than this loop over their passes."""
-    row_cost: ClassVar[float]
-    """The cost of multiplying a number by a word, counted in additions of two numbers."""
+    row_costs: ClassVar[tuple[float, float]]
+    """The costs of a * x and of total + a * x for one word x, counted in additions of two numbers."""
 
     def __init__(self, kernel: Kernel, small: bool) -> None:
         super().__init__(self.registers, self.argument_registers[: len(kernel.param_words)])
@@ -56,7 +56,7 @@ class Machine(Program, ABC):
         self.word_bytes = self.word_bits // 8
         self.table: list[int] = []
         self.table_pointer = Value(self.bank)
-        self.table_pointer.recipe = lambda register: instruction("adr", register, TABLE)
+        self.table_pointer.recipe = self.table_address
         self.expired: list[Value] = []
         """Words of parameters that the next store to the output may overwrite."""
         self.stale: set[Value] = set()
@@ -64,6 +64,8 @@ class Machine(Program, ABC):
         self._constants: dict[int, list[Value]] = {}
         self._loops = 0
         self.zero = self.immediate(0)
+        self.flag = Value(self.bank)
+        """Stands for a carry that is in the flags."""
 
     # What each target supplies.
 
@@ -85,6 +87,10 @@ class Machine(Program, ABC):
         self, total: Number, a: Number, xs: Number, words: int, destination: Destination = ()
     ) -> list[Value]:
         """total + a * xs in `words` words, for xs of at most `block` words."""
+
+    @abstractmethod
+    def reduce(self, total: Number, count: int, words: int, destination: Destination) -> list[Value]:
+        """Adds the multiple of p that clears `count` words of a total, and gives the next `words` words."""
 
     @abstractmethod
     def quotient(self, low: Value, high: Value, offset: int, multiplier: int, shift: int) -> Value:
@@ -111,9 +117,22 @@ class Machine(Program, ABC):
         """Bytes of code."""
 
     @staticmethod
-    def weight(instruction: Instruction) -> float:
-        """The cost of executing it once."""
+    def expansion(instruction: Instruction) -> int:
+        """How many instructions the assembler makes of it."""
         return 1
+
+    def cost(self, body: Sequence[Instruction]) -> float:
+        """The time of one call."""
+        return self.executed(body)
+
+    def executed(self, body: Sequence[Instruction]) -> int:
+        return sum(n * self.expansion(item) for n, item in zip(executions(body), body, strict=True))
+
+    def table_address(self, register: str) -> Instruction:
+        return instruction("adr", register, TABLE)
+
+    def seal(self) -> None:
+        """Called after the last step, before registers are allocated."""
 
     # Constants and memory.
 
@@ -141,6 +160,9 @@ class Machine(Program, ABC):
 
     def word(self, word: int) -> Value:
         return self.padded(self.constant(word), 1)[0]
+
+    def minus_inverse(self) -> Value:
+        return self.word(self.modulus.minus_inverse % (1 << self.word_bits))
 
     def minus_p(self, words: int) -> list[Value]:
         """-p in at most n + 1 words."""
@@ -224,14 +246,6 @@ class Machine(Program, ABC):
     ) -> list[Value]:
         """xs + ys or xs - ys, in `words` words."""
         return Chain(self, subtract).run(xs, ys, words, destination)
-
-    def reduce(self, total: Number, count: int, words: int, destination: Destination) -> list[Value]:
-        """Adds the multiple of p that clears `count` words of a total, and gives the next `words` words."""
-        assert count == 1
-        m = self.multiply_low(total[0], self.word(self.modulus.minus_inverse % (1 << self.word_bits)))
-        return self.multiply_add(total, self.constant(self.modulus.p), [m], words + 1, [None, *destination])[
-            1:
-        ]
 
     def linear(
         self, terms: Sequence[tuple[int, Number]], constant: int, words: int, destination: Destination

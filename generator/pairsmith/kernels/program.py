@@ -86,6 +86,8 @@ class Step(NamedTuple):
     results: Sequence[Value] = ()
     commutes: bool = False
     """Whether the first two inputs may change places."""
+    shares: bool = False
+    """Whether an input that is overwritten may be read again from the same register."""
 
 
 FETCH = "fetch"
@@ -108,16 +110,16 @@ class Program:
         roles: str,
         *inputs: Value | Place | Operand,
         commutes: bool = False,
-        bank: Bank | None = None,
+        shares: bool = False,
     ) -> list[Value]:
         """Appends an instruction, and returns a new value for each operand that it writes."""
-        results = [Value(bank or self.bank) for role in roles if role in "wex"]
-        self.steps.append(Step(mnemonic, roles, inputs, results, commutes))
+        results = [Value(self.bank) for role in roles if role in "wex"]
+        self.steps.append(Step(mnemonic, roles, inputs, results, commutes, shares or commutes))
         return results
 
     def fetch(self, values: Sequence[Value]) -> None:
         if len(values) > 1:
-            self.steps.append(Step(FETCH, "", values))
+            self.steps.append(Step(FETCH, "", tuple(values)))
 
     def keep(self, values: Sequence[Value]) -> None:
         self.steps.append(Step(KEEP, "", values))

@@ -30,6 +30,11 @@ class RowMachine(Machine):
         result = self.row(self.padded(total, length), self.padded(a, length), xs[0], destination)
         return result + self.copy(self.padded((), words - length), destination[length:])
 
+    def reduce(self, total: Number, count: int, words: int, destination: Destination) -> list[Value]:
+        m = self.multiply_low(total[0], self.minus_inverse())
+        p = self.constant(self.modulus.p)
+        return self.multiply_add(total, p, [m], words + 1, [None, *destination])[1:]
+
     def square(self, a: Number, destination: Destination) -> list[Value] | None:
         n = len(a)
         if n < 3:

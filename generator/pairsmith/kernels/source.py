@@ -13,6 +13,7 @@ from pairsmith.kernels.instructions import (
     Operand,
     RegisterList,
     Routine,
+    Shift,
     Writeback,
 )
 
@@ -132,6 +133,8 @@ def _function(syntax: Syntax, function: Function, constants: dict[tuple[int, ...
                 return "{" + ", ".join(names) + "}"
             case Writeback(base):
                 return base + "!"
+            case Shift(kind, bits):
+                return f"{kind} {text(bits)}"
         raise AssertionError("the frame has not been laid out")
 
     def lines(item: Instruction) -> list[str]:

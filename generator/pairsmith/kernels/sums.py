@@ -1,13 +1,13 @@
 """Sums of small multiples of numbers: by doubling and adding, or by multiplying, whichever costs less."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from pairsmith.kernels.machine import Destination, Machine, Number
 from pairsmith.kernels.program import Value
 
 Term = tuple[int, Number]
 Pass = tuple[int, Number | None]
-"""Adds a multiple of a number to the running total, or with no number the total to itself."""
+"""Adds a multiple of a number to the running total, or with no number multiplies the total."""
 
 
 def linear_combination(
@@ -17,9 +17,9 @@ def linear_combination(
     terms = [(c, machine.significant(number[:words])) for c, number in terms]
     if (result := machine.linear(terms, constant, words, destination)) is not None:
         return result
-    limits = {1, *(abs(c) for c, _ in terms)}
-    plans = [_plan(terms, limit, machine.constant(constant)) for limit in sorted(limits, reverse=True)]
-    passes = min(plans, key=lambda plan: _cost(plan, machine.row_cost))
+    if constant:
+        terms = [*terms, (1, machine.constant(constant))]
+    passes = min(_plans(terms), key=lambda plan: _cost(plan, *machine.row_costs))
     total: list[Value] = []
     for position, (c, number) in enumerate(passes, 1):
         last = position == len(passes)
@@ -27,8 +27,10 @@ def linear_combination(
             total = machine.padded(number or (), words)
             continue
         into = destination if last else machine.scratch(words)
-        if number is None:
+        if number is None and c == 2:
             total = machine.add(total, total, words, into)
+        elif number is None:
+            total = machine.multiply_add((), total, [machine.word(c)], words, into)
         elif c > 1:
             total = machine.multiply_add(total, number, [machine.word(c)], words, into)
         else:
@@ -38,23 +40,44 @@ def linear_combination(
     return total if passes else machine.copy(machine.padded((), words), destination)
 
 
-def _plan(terms: Sequence[Term], limit: int, constant: Number) -> list[Pass]:
+def _plans(terms: Sequence[Term]) -> Iterator[list[Pass]]:
+    sizes = sorted({1, *(abs(c) for c, _ in terms)}, reverse=True)
+    for limit in sizes:
+        yield _horner(terms, limit)
+    for factor in sizes[:-1]:
+        # Terms near a multiple of one coefficient share a multiplication by it.
+        inner = [(q, number) for c, number in terms if (q := round(c / factor))]
+        rest = [(r, number) for c, number in terms if (r := c - factor * round(c / factor))]
+        yield [*_ordered(inner), (factor, None), *_ordered(rest)]
+    repeated = [(c // abs(c), number) for c, number in terms if -4 < c < 0 for _ in range(-c)]
+    yield _ordered([(c, number) for c, number in terms if not -4 < c < 0] + repeated)
+
+
+def _horner(terms: Sequence[Term], limit: int) -> list[Pass]:
     """Horner's rule on the bits of the coefficients up to `limit`, and a multiply row for each other one."""
     small = [(c, number) for c, number in terms if abs(c) <= limit]
     passes: list[Pass] = []
     for bit in reversed(range(limit.bit_length())):
-        level: list[Pass] = [(1 if c > 0 else -1, number) for c, number in small if abs(c) >> bit & 1]
+        level = [(1 if c > 0 else -1, number) for c, number in small if abs(c) >> bit & 1]
         if bit == 0:
             level += [(c, number) for c, number in terms if abs(c) > limit]
-            level += [(1, constant)] if constant else []
-        doubling: list[Pass] = [(1, None)] if passes else []
-        # Starting with a positive term saves a negation, and starting with a row saves its additions.
-        passes += doubling + sorted(level, key=lambda term: (term[0] < 0, -abs(term[0])))
+        doubling: list[Pass] = [(2, None)] if passes else []
+        passes += doubling + _ordered(level)
     return passes
 
 
-def _cost(passes: Sequence[Pass], row_cost: float) -> float:
-    # A first term of either kind needs no addition, and a row saves the loads too.
-    return sum(
-        1 if abs(c) == 1 else row_cost + (position > 0 or c < 0) for position, (c, _) in enumerate(passes)
-    )
+def _ordered(terms: Sequence[Term]) -> list[Pass]:
+    """Starting with a positive term saves a negation, and starting with a row saves its additions."""
+    return sorted(terms, key=lambda term: (term[0] < 0, -abs(term[0])))
+
+
+def _cost(passes: Sequence[Pass], row: float, added_row: float) -> float:
+    cost = 0.0
+    for position, (c, number) in enumerate(passes):
+        if number is None:
+            cost += 0.9 if c == 2 else row - 0.1  # The total needs no loading.
+        elif c > 1:
+            cost += added_row if position else row
+        else:
+            cost += (c < 0 or position > 0) + (row if c < -1 else 0)
+    return cost

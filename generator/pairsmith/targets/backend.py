@@ -1,7 +1,7 @@
-"""Joins a machine and its syntax into the two functions that an Assembler offers."""
+"""Makes a target of a machine and its syntax."""
 
-from collections.abc import Callable, Sequence
-from functools import cache
+from collections.abc import Sequence
+from functools import cache, partial
 
 from pairsmith.ir.kernel import Kernel
 from pairsmith.kernels.describe import LEGEND, describe
@@ -9,20 +9,41 @@ from pairsmith.kernels.instructions import Routine
 from pairsmith.kernels.lower import lower
 from pairsmith.kernels.machine import Machine
 from pairsmith.kernels.source import Function, Syntax, print_source
+from pairsmith.targets.target import Assembler, Target
 
 
-class Backend:
-    def __init__(self, machine: Callable[[Kernel, bool], Machine], syntax: Syntax) -> None:
-        self._machine = machine
-        self._syntax = syntax
-        self.assemble = cache(self._assemble)
+def assembly_target(
+    name: str,
+    summary: str,
+    machine: type[Machine],
+    syntax: Syntax,
+    *,
+    architecture: str,
+    features: str,
+    flags_hint: str,
+    attribute: str = "",
+) -> Target:
+    assembler = Assembler(
+        partial(_assemble, machine),
+        partial(_source, machine, syntax),
+        architecture,
+        features,
+        flags_hint,
+        attribute,
+    )
+    return Target(name, summary, machine.word_bits, len(machine.argument_registers), assembler)
 
-    def _assemble(self, kernel: Kernel, small: bool) -> Routine:
-        return lower(kernel, self._machine(kernel, small))
 
-    def source(self, prefix: str, kernels: Sequence[Kernel], small: bool) -> str:
-        functions = []
-        for kernel in kernels:
-            name = f"{prefix}_{kernel.name}"
-            functions.append(Function(name, describe(name, kernel), self.assemble(kernel, small)))
-        return f"{LEGEND}\n\n{print_source(self._syntax, functions)}"
+@cache
+def _assemble(machine: type[Machine], kernel: Kernel, small: bool) -> Routine:
+    return lower(kernel, machine(kernel, small))
+
+
+def _source(
+    machine: type[Machine], syntax: Syntax, prefix: str, kernels: Sequence[Kernel], small: bool
+) -> str:
+    functions = []
+    for kernel in kernels:
+        name = f"{prefix}_{kernel.name}"
+        functions.append(Function(name, describe(name, kernel), _assemble(machine, kernel, small)))
+    return f"{LEGEND}\n\n{print_source(syntax, functions)}"

@@ -1,13 +1,13 @@
 """x86-64 with MULX and the two ADX carry chains. Kernels take System V registers on every platform."""
 
-from pairsmith.ir.kernel import Kernel
-from pairsmith.kernels.instructions import Address, Constant, Instruction, Label, instruction
+from collections.abc import Sequence
+
+from pairsmith.kernels.instructions import Address, Constant, Instruction, Label, executions, instruction
 from pairsmith.kernels.machine import Chain, Destination, Number
 from pairsmith.kernels.program import Bank, Place, Value
 from pairsmith.kernels.rows import RowMachine
 from pairsmith.kernels.source import Syntax
-from pairsmith.targets.backend import Backend
-from pairsmith.targets.target import Assembler, Target
+from pairsmith.targets.backend import assembly_target
 
 SCRATCH = ("rax", "rcx", "rdx", "rsi", "rdi", "r8", "r9", "r10", "r11")
 PRESERVED = ("rbx", "rbp", "r12", "r13", "r14", "r15")
@@ -27,11 +27,7 @@ class X86(RowMachine):
     argument_registers = ("rdi", "rsi", "rdx", "rcx", "r8", "r9")
     stack_pointer = "rsp"
     unroll_limbs = 16
-    row_cost = 1.9
-
-    def __init__(self, kernel: Kernel, small: bool) -> None:
-        super().__init__(kernel, small)
-        self.flag = Value(self.bank)
+    row_costs = (1.9, 2.9)
 
     def immediate(self, word: int) -> Value:
         value = super().immediate(word)
@@ -152,10 +148,12 @@ class X86(RowMachine):
                 size += 1 if -128 <= operand < 128 and mnemonic != "mov" else 4
         return size
 
-    @staticmethod
-    def weight(instruction: Instruction) -> float:
+    def cost(self, body: Sequence[Instruction]) -> float:
         """Multipliers are scarcer than adders."""
-        return 2 if instruction.mnemonic in ("mulx", "imul") else 1
+        return sum(
+            n * (1 + (item.mnemonic in ("mulx", "imul")))
+            for n, item in zip(executions(body), body, strict=True)
+        )
 
 
 _OPCODE_BYTES = {
@@ -181,20 +179,15 @@ _SYNTAX = Syntax(
     closing=".att_syntax",
     landing="_CET_ENDBR",
 )
-_BACKEND = Backend(X86, _SYNTAX)
 
-X86_64 = Target(
-    name="x86-64",
-    summary="x86-64 with BMI2 and ADX (Broadwell, Zen and later)",
-    word_bits=64,
-    max_pointers=len(X86.argument_registers),
-    assembler=Assembler(
-        assemble=_BACKEND.assemble,
-        source=_BACKEND.source,
-        architecture="defined(__x86_64__) && !defined(__ILP32__)",
-        # Assemblers take MULX and ADX whatever the flags, and the C around them needs neither.
-        features="1",
-        flags_hint="",
-        attribute="__attribute__((sysv_abi))",
-    ),
+X86_64 = assembly_target(
+    "x86-64",
+    "x86-64 with BMI2 and ADX (Broadwell, Zen and later)",
+    X86,
+    _SYNTAX,
+    architecture="defined(__x86_64__) && !defined(__ILP32__)",
+    # Assemblers take MULX and ADX whatever the flags, and the C around them needs neither.
+    features="1",
+    flags_hint="",
+    attribute="__attribute__((sysv_abi))",
 )

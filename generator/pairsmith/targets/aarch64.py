@@ -1,0 +1,195 @@
+"""AArch64: the low halves of a row in one carry chain, and the high halves in another. x18 is never used."""
+
+from typing import cast
+
+from pairsmith.kernels.instructions import LABEL, TABLE, Address, Instruction, Label, Operand, instruction
+from pairsmith.kernels.machine import Chain, Destination, Number
+from pairsmith.kernels.program import Bank, Place, Value
+from pairsmith.kernels.rows import RowMachine
+from pairsmith.kernels.runs import run_length
+from pairsmith.kernels.source import Syntax
+from pairsmith.targets.backend import assembly_target
+
+SCRATCH = tuple(f"x{i}" for i in range(18))
+PRESERVED = tuple(f"x{i}" for i in range(19, 29))
+PAIR_REACH = 504
+
+
+class AArch64(RowMachine):
+    registers = Bank(SCRATCH + PRESERVED, 8, "mov", "ldr", "str")
+    argument_registers = SCRATCH[:6]
+    burst = 2
+    block = 2
+    unroll_limbs = 10
+    row_costs = (2.0, 2.7)
+
+    def move_immediate(self, register: str, word: int) -> Instruction:
+        return instruction("mov", register, word)
+
+    def _op(self, mnemonic: str, *inputs: Value | Operand) -> Value:
+        sources = ["xzr" if value is self.zero else value for value in inputs]
+        roles = "".join("r" if isinstance(source, Value) else "i" for source in sources)
+        return self.emit(mnemonic, "w" + roles, *sources)[0]
+
+    def add_word(
+        self, x: Value, y: Value, carry: Value | None, subtract: bool, last: bool
+    ) -> tuple[Value, Value]:
+        mnemonic = ("sbc" if carry else "sub") if subtract else ("adc" if carry else "add")
+        return self._op(mnemonic if last else mnemonic + "s", x, y), self.flag
+
+    def multiply_low(self, x: Value, y: Value) -> Value:
+        return self.zero if self.zero in (x, y) else self._op("mul", x, y)
+
+    def _multiply_high(self, x: Value, y: Value) -> Value:
+        return self.zero if self.zero in (x, y) else self._op("umulh", x, y)
+
+    def row(self, total: Number, a: Number, x: Value, destination: Destination) -> list[Value]:
+        return self._row(total, a, x, destination, Chain(self))
+
+    def _row(self, total: Number, a: Number, x: Value, destination: Destination, lows: Chain) -> list[Value]:
+        """If `lows` holds a carry already, that is the carry out of word 0, which comes to zero."""
+        length, first = len(total), int(lows.carry is not None)
+        partial = [self.zero] * first
+        for i in range(first, length):
+            self.fetch(a[i - i % 2 : i - i % 2 + 2])
+            self.fetch(total[i : i + 2 - i % 2])
+            partial.append(lows.step(total[i], self.multiply_low(a[i], x), i == length - 1))
+        highs = Chain(self)
+        result = partial[:1]
+        for i in range(1, length):
+            result.append(highs.step(partial[i], self._multiply_high(a[i - 1], x), i == length - 1))
+        self.write(result, destination)
+        return result
+
+    def multiply_add(
+        self, total: Number, a: Number, xs: Number, words: int, destination: Destination = ()
+    ) -> list[Value]:
+        self.fetch(xs)
+        result = self.padded(total, words)
+        for i, x in enumerate(xs):
+            result[i:] = super().multiply_add(result[i:], a, [x], words - i)
+        self.write(result, destination)
+        return result
+
+    def reduce(self, total: Number, count: int, words: int, destination: Destination) -> list[Value]:
+        p = self.constant(self.modulus.p)
+        result = list(total)
+        for left in reversed(range(count)):
+            self.fetch(result[:2])
+            m = self.multiply_low(result[0], self.minus_inverse())
+            # Word 0 comes to zero, so it carries exactly when it was not zero before.
+            self.emit("cmp", "ri", result[0], 1)
+            lows = Chain(self)
+            lows.carry = self.flag
+            length = min(words + left, max(len(self.significant(result)), len(p))) + 1
+            result = self._row(self.padded(result, length), self.padded(p, length), m, (), lows)[1:]
+        result = self.padded(result, words)
+        self.write(result, destination)
+        return result
+
+    def double_and_add_squares(self, total: Number, a: Number, destination: Destination) -> list[Value]:
+        doubled = self.add(total, total, len(total))
+        chain = Chain(self)
+        result: list[Value] = []
+        for x in a:
+            i = len(result)
+            result.append(chain.step(doubled[i], self.multiply_low(x, x)))
+            result.append(chain.step(doubled[i + 1], self._multiply_high(x, x), i + 2 == len(total)))
+            self.write(result[i:], destination[i : i + 2])
+        return result
+
+    def select(self, if_borrow: Value, otherwise: Value) -> Value:
+        return self._op("csel", if_borrow, otherwise, "lo")
+
+    def quotient(self, low: Value, high: Value, offset: int, multiplier: int, shift: int) -> Value:
+        if offset > 32:
+            low, offset = self._op("extr", high, low, offset), 0
+        top = self._op("ubfx", low, offset, 32)
+        return self._multiply_high(top, self.word(multiplier << (64 - shift)))
+
+    def address_of(self, place: Place) -> Value:
+        return self.emit("lea", "wa", place)[0]
+
+    def repeat_unless(self, counter: Value, limit: int, head: Label) -> None:
+        self.emit("cmp", "ri", counter, limit)
+        self.emit("b.ne", "i", head)
+
+    def finish(self, code: list[Instruction], frame_bytes: int) -> tuple[list[Instruction], int]:
+        written = {item.operands[0] for item in code}
+        saved = [register for register in PRESERVED if register in written]
+        # The saved registers go at the bottom, where LDP and STP reach them.
+        below = 8 * len(saved)
+        stack = -(-(frame_bytes + below) // 16) * 16
+        homes = [(register, Address("sp", 8 * i)) for i, register in enumerate(saved)]
+        body = [*_add("sub", "sp", "sp", stack), *(instruction("str", *home) for home in homes)]
+        for item in code:
+            match item:
+                case ("lea", (str(register), Address(_, offset))):
+                    body += _add("add", register, "sp", offset + below) or [
+                        instruction("mov", register, "sp")
+                    ]
+                case (mnemonic, (register, Address("sp", offset))):
+                    body.append(instruction(mnemonic, register, Address("sp", offset + below)))
+                case _:
+                    body.append(item)
+        body += [*(instruction("ldr", *home) for home in homes), *_add("add", "sp", "sp", stack)]
+        return [
+            *_paired(body),
+            instruction("ret"),
+            *([instruction(LABEL, TABLE)] if self.table else []),
+        ], stack
+
+    @staticmethod
+    def size(instruction: Instruction) -> int:
+        return 4
+
+
+def _add(mnemonic: str, result: str, source: str, number: int) -> list[Instruction]:
+    pieces = [piece for piece in (number & ~0xFFF, number & 0xFFF) if piece]
+    return [instruction(mnemonic, result, result if i else source, piece) for i, piece in enumerate(pieces)]
+
+
+def _paired(code: list[Instruction]) -> list[Instruction]:
+    paired = []
+    position = 0
+    while position < len(code):
+        item = code[position]
+        if run_length(code, position, 8) > 1 and cast(Address, item.operands[1]).offset <= PAIR_REACH:
+            position += 1
+            registers = item.operands[0], code[position].operands[0]
+            item = instruction("ldp" if item.mnemonic == "ldr" else "stp", *registers, item.operands[1])
+        paired.append(item)
+        position += 1
+    return paired
+
+
+# An object without this note would switch branch protection off for the whole program.
+_OPENING = """#if defined(__ARM_FEATURE_BTI_DEFAULT) && defined(__ELF__)
+#define LANDING_PAD hint #34
+    .section .note.gnu.property,"a",%note
+    .p2align 3
+    .long 4, 16, 5
+    .asciz "GNU"
+    .long 0xc0000000, 4, 3, 0
+#else
+#define LANDING_PAD
+#endif"""
+
+_SYNTAX = Syntax(
+    word_bits=64,
+    address=lambda base, offset: f"[{base}, #{offset}]" if offset else f"[{base}]",
+    immediate_mark="#",
+    alignment=4,
+    opening=_OPENING,
+    landing="LANDING_PAD",
+)
+
+AARCH64 = assembly_target(
+    "aarch64",
+    "64-bit ARM",
+    AArch64,
+    _SYNTAX,
+    architecture="defined(__aarch64__) && !defined(__AARCH64EB__) && !defined(__ILP32__)",
+    features="1",
+    flags_hint="",
+)

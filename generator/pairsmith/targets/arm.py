@@ -1,0 +1,173 @@
+"""What the 32-bit ARM targets share. None of them touches r9, which some platforms reserve."""
+
+from abc import abstractmethod
+from typing import ClassVar, cast
+
+from pairsmith.kernels.instructions import (
+    LABEL,
+    TABLE,
+    Address,
+    Instruction,
+    Label,
+    RegisterList,
+    Shift,
+    instruction,
+)
+from pairsmith.kernels.program import Bank, Place, Step, Value
+from pairsmith.kernels.source import Syntax
+from pairsmith.kernels.windows import WindowMachine
+from pairsmith.targets.arm_transfers import ORDER, Transfers, merge_transfers
+
+PRESERVED = ("r4", "r5", "r6", "r7", "r8", "r10", "r11", "lr")
+ARCHITECTURE = "defined(__arm__) && defined(__ELF__) && !defined(__ARMEB__)"
+
+_START = Label("start")
+_MOST_BYTES_PER_STEP = 12
+"""Well above what any kernel averages, with the loads and spills around its steps."""
+
+
+def syntax(thumb: bool) -> Syntax:
+    return Syntax(
+        word_bits=32,
+        address=lambda base, offset: f"[{base}, #{offset}]" if offset else f"[{base}]",
+        immediate_mark="#",
+        opening=".syntax unified",
+        mode=".thumb\n    .thumb_func" if thumb else ".arm",
+        elf_only=True,
+    )
+
+
+def byte_pieces(number: int) -> list[int]:
+    """Immediates that add up to a multiple of four, each valid in both ARM and Thumb-2 code."""
+    return [piece for shift in (2, 10, 18) if (piece := number & 0xFF << shift)]
+
+
+class Arm(WindowMachine):
+    registers = Bank(("r0", "r1", "r2", "r3", "r12", *PRESERVED), 4, "mov", "ldr", "str", ascending=ORDER)
+    argument_registers = ("r0", "r1", "r2", "r3")
+    transfers: ClassVar[Transfers]
+    adr_reach: ClassVar[int]
+
+    @abstractmethod
+    def offset_address(self, register: str, address: Address) -> list[Instruction]:
+        """Puts an address in a register other than its base, leaving the carry alone."""
+
+    def jump(self, label: Label, distance: int) -> Instruction:
+        return instruction("b", label)
+
+    def branch_back(self, code: list[Instruction], head: Label) -> list[Instruction]:
+        """Follows `code`, and goes to the head of its last loop unless a comparison found equality."""
+        return [instruction("bne", head)]
+
+    def frame_steps(self, frame_bytes: int) -> list[int]:
+        return byte_pieces(frame_bytes)
+
+    def add_word(
+        self, x: Value, y: Value, carry: Value | None, subtract: bool, last: bool
+    ) -> tuple[Value, Value]:
+        mnemonic = ("sbcs" if carry else "subs") if subtract else ("adcs" if carry else "adds")
+        if y.constant is not None and y.constant < 256:
+            return self.emit(mnemonic, "wri", x, y.constant)[0], self.flag
+        return self.emit(mnemonic, "wrr", x, y)[0], self.flag
+
+    def borrow_mask(self, borrow: Value, top: Value) -> Value:
+        return self.emit("sbcs", "wrr", top, top)[0]
+
+    def bitwise_and(self, x: Value, y: Value) -> Value:
+        return self.emit("and", "wrr", x, y)[0]
+
+    def quotient(self, low: Value, high: Value, offset: int, multiplier: int, shift: int) -> Value:
+        top = self.window(low, high, offset) if offset else low
+        _, q = self.accumulate(top, self.word(multiplier), self.zero, self.zero)
+        return self.emit("lsrs", "wri", q, shift - 32)[0] if shift > 32 else q
+
+    def window(self, low: Value, high: Value, offset: int) -> Value:
+        """The 32 bits of high:low from bit `offset`."""
+        (top,) = self.emit("lsrs", "wri", low, offset)
+        return top if high is self.zero else self.emit("orr", "wrri", top, high, Shift("lsl", 32 - offset))[0]
+
+    def address_of(self, place: Place) -> Value:
+        return self.emit("lea", "wa", place)[0]
+
+    def repeat_unless(self, counter: Value, limit: int, head: Label) -> None:
+        if limit < 256:
+            self.emit("cmp", "ri", counter, limit)
+        else:
+            self.emit("cmp", "rr", counter, self.word(limit))
+        self.emit("bne", "i", head)
+
+    def seal(self) -> None:
+        """Where ADR might not reach a table at the end, the table comes first and its address is kept."""
+        if self.table and len(self.steps) * _MOST_BYTES_PER_STEP > self.adr_reach:
+            self.table_pointer.recipe = None
+            self.steps.insert(0, Step("adr", "wi", (TABLE,), [self.table_pointer]))
+
+    def finish(self, code: list[Instruction], frame_bytes: int) -> tuple[list[Instruction], int]:
+        table = [instruction(LABEL, TABLE)] if self.table else []
+        if table and not self.table_pointer.recipe:
+            after = next(i for i, item in enumerate(code) if item.mnemonic == "adr") + 1
+            code[after:after] = [self.jump(_START, 4 * len(self.table)), *table, instruction(LABEL, _START)]
+            table = []
+        merged, code = merge_transfers(code, self.transfers), []
+        for item in merged:
+            if item.mnemonic == "bne":
+                code += self.branch_back(code, cast(Label, item.operands[0]))
+            else:
+                code += self._within_reach(item)
+        borrowed = 4 * any(item.mnemonic == "push" for item in code)
+        used = {"lr" for item in code if item.mnemonic == "bl"}
+        for _, operands in code:
+            for operand in operands[:2]:
+                if isinstance(operand, str | RegisterList):
+                    used.update(operand.names if isinstance(operand, RegisterList) else [operand])
+        saved = [register for register in PRESERVED[:-1] if register in used]
+        steps = self.frame_steps(frame_bytes)
+        entry = [instruction("sub", "sp", "sp", step) for step in steps]
+        leave = [instruction("add", "sp", "sp", step) for step in steps]
+        if saved or "lr" in used:
+            entry.insert(0, instruction("push", RegisterList((*saved, "lr"))))
+            leave.append(instruction("pop", RegisterList((*saved, "pc"))))
+            frame_bytes += 4 * len(saved) + 4
+        else:
+            leave.append(instruction("bx", "lr"))
+        return [*entry, *code, *leave, *table], frame_bytes + borrowed
+
+    def _within_reach(self, item: Instruction) -> list[Instruction]:
+        """The same effect, with offsets that the instruction set can encode."""
+        if item.mnemonic not in ("ldr", "str", "lea"):
+            return [item]
+        register, address = item.operands
+        assert isinstance(register, str) and isinstance(address, Address)
+        base, offset = address
+        if item.mnemonic == "lea":
+            return self.offset_address(register, address)
+        if offset <= (self.transfers.stack_reach if base == "sp" else self.transfers.reach):
+            return [item]
+        borrows = item.mnemonic == "str" or register == base
+        pointer = next(r for r in ("r0", "r1", "r2") if r not in (register, base)) if borrows else register
+        offset += 4 * (borrows and base == "sp")
+        near = offset % (self.transfers.reach + 4)
+        access = self.offset_address(pointer, Address(base, offset - near))
+        access.append(instruction(item.mnemonic, register, Address(pointer, near)))
+        if not borrows:
+            return access
+        return [
+            instruction("push", RegisterList((pointer,))),
+            *access,
+            instruction("pop", RegisterList((pointer,))),
+        ]
+
+
+class WideArm(Arm):
+    """ARM and Thumb-2 code, which has every register and three-operand instructions."""
+
+    burst = 4
+    stream = 2
+    block = 4
+    small_block = 2
+    unroll_limbs = 16
+
+    def offset_address(self, register: str, address: Address) -> list[Instruction]:
+        first, *rest = byte_pieces(address.offset) or [0]
+        more = [instruction("add", register, register, piece) for piece in rest]
+        return [instruction("add", register, address.base, first), *more]

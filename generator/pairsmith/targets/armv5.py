@@ -1,0 +1,53 @@
+"""ARMv5, which has UMLAL but no UMAAL, and whose multiplies may not overwrite their first factor."""
+
+from pairsmith.kernels.instructions import Instruction, instruction
+from pairsmith.kernels.program import Value
+from pairsmith.targets import arm
+from pairsmith.targets.arm_transfers import Transfers
+from pairsmith.targets.backend import assembly_target
+
+
+class ArmV5(arm.WideArm):
+    transfers = Transfers(reach=4092, stack_reach=4092, reach_back=4092, pairs=False, narrow=False)
+    adr_reach = 1020
+    row_costs = (1.7, 2.4)
+    stream = 1
+    small_block = 1
+    unroll_limbs = 12
+
+    def move_immediate(self, register: str, word: int) -> Instruction:
+        return instruction("mov", register, word)
+
+    def multiply_low(self, x: Value, y: Value) -> Value:
+        return self.emit("mul", "err", x, y)[0]
+
+    def accumulate(self, a: Value, x: Value, c: Value, t: Value) -> tuple[Value, Value]:
+        if c is self.zero:
+            c, t = t, c
+        if c is self.zero:
+            low, high = self.emit("umull", "eerr", a, x)
+            return low, high
+        if t is not self.zero:
+            (c,) = self.emit("adds", "wrr", c, t)
+            (t,) = self.emit("adc", "wri", self.zero, 0)
+        low, high = self.emit("umlal", "xxrr", c, t, a, x)
+        return low, high
+
+    def accumulate_low(self, a: Value, x: Value, c: Value, t: Value) -> Value:
+        addend = t if c is self.zero else c if t is self.zero else self.emit("add", "wrr", c, t)[0]
+        return self.emit("mla", "errr", a, x, addend)[0]
+
+    @staticmethod
+    def size(instruction: Instruction) -> int:
+        return 4
+
+
+ARMV5 = assembly_target(
+    "armv5",
+    "ARMv5 and ARMv6 in ARM state",
+    ArmV5,
+    arm.syntax(thumb=False),
+    architecture=arm.ARCHITECTURE,
+    features="__ARM_ARCH >= 5 && defined(__ARM_ARCH_ISA_ARM)",
+    flags_hint="-march=armv5te",
+)

@@ -1,0 +1,90 @@
+"""Thumb-2 with UMAAL, for ARMv7-A and for the Cortex-M cores that have the DSP extension."""
+
+from pairsmith.kernels.instructions import Address, Instruction, RegisterList, Writeback, instruction
+from pairsmith.kernels.machine import Destination, Number
+from pairsmith.kernels.program import Value
+from pairsmith.targets import arm
+from pairsmith.targets.arm_transfers import ORDER, Transfers
+from pairsmith.targets.backend import assembly_target
+
+_LOW = frozenset(ORDER[:8])
+
+
+class Thumb2(arm.WideArm):
+    transfers = Transfers(reach=4092, stack_reach=4092, reach_back=252, pairs=True, narrow=False)
+    adr_reach = 4092
+    row_costs = (1.2, 1.2)
+
+    def move_immediate(self, register: str, word: int) -> Instruction:
+        return instruction("movs" if register in _LOW else "mov", register, word)
+
+    def multiply_low(self, x: Value, y: Value) -> Value:
+        return self.emit("mul", "wrr", x, y)[0]
+
+    def accumulate(self, a: Value, x: Value, c: Value, t: Value) -> tuple[Value, Value]:
+        if c is self.zero and t is self.zero:
+            low, high = self.emit("umull", "wwrr", a, x)
+        else:
+            low, high = self.emit("umaal", "xxrr", c, t, a, x, shares=c is not t)
+        return low, high
+
+    def cancel(self, m: Value, p0: Value, t: Value, zero: Value) -> tuple[Value, Value]:
+        return self.accumulate(p0, m, t, zero)
+
+    def multiply_add(
+        self, total: Number, a: Number, xs: Number, words: int, destination: Destination = ()
+    ) -> list[Value]:
+        c = xs[0].constant
+        if len(xs) == 1 and c and not self.significant(total):
+            total, xs = a, [self.word(c - 1)]  # UMAAL has to add something, and a needs no clearing.
+        return super().multiply_add(total, a, xs, words, destination)
+
+    def add_masked(self, xs: Number, ys: Number, mask: Value, destination: Destination) -> list[Value]:
+        return self.multiply_add(xs, ys, self.emit("lsrs", "wri", mask, 31), len(xs), destination)
+
+    @staticmethod
+    def size(instruction: Instruction) -> int:
+        return 2 if _is_narrow(instruction) else 4
+
+
+def _is_narrow(item: Instruction) -> bool:
+    low = all(operand in _LOW for operand in item.operands if isinstance(operand, str))
+    match item:
+        case ("bx" | "b" | "movs", _) | ("mov", (_, str())):
+            return True
+        case ("push" | "pop", (RegisterList(names),)):
+            return _LOW.issuperset(names[:-1])
+        case ("ldm" | "stm", (Writeback(base), RegisterList(names))):
+            return _LOW.issuperset((base, *names))
+        case ("ldr" | "str", (_, Address(base, offset))):
+            return low and (offset <= 1020 if base == "sp" else base in _LOW and 0 <= offset <= 124)
+        case ("add" | "sub", (first, "sp", int(offset))):
+            return offset <= 508 if first == "sp" else first in _LOW
+        case ("adds" | "subs", (first, second, third)):
+            return low and (first == second or not isinstance(third, int) or third < 8)
+        case ("adcs" | "sbcs", (first, second, str())):
+            return low and first == second
+    return low and item.mnemonic in ("lsrs", "cmp")
+
+
+_SYNTAX = arm.syntax(thumb=True)
+_FEATURES = "defined(__ARM_FEATURE_DSP) && __ARM_ARCH_ISA_THUMB >= 2"
+
+ARMV7 = assembly_target(
+    "armv7",
+    "ARMv7-A without NEON",
+    Thumb2,
+    _SYNTAX,
+    architecture=arm.ARCHITECTURE,
+    features=_FEATURES,
+    flags_hint="-march=armv7-a",
+)
+CORTEX_M4 = assembly_target(
+    "cortex-m4",
+    "Cortex-M4, M7, and M33 with DSP",
+    Thumb2,
+    _SYNTAX,
+    architecture=arm.ARCHITECTURE,
+    features=_FEATURES,
+    flags_hint="-mcpu=cortex-m4 -mthumb",
+)

@@ -1,0 +1,124 @@
+"""ARMv6-M: eight usable registers, and a multiplier that gives only the low word of a product."""
+
+from pairsmith.kernels.instructions import LABEL, Address, Instruction, Label, instruction
+from pairsmith.kernels.program import Bank, Value
+from pairsmith.targets import arm
+from pairsmith.targets.arm_transfers import ORDER, Transfers
+from pairsmith.targets.backend import assembly_target
+
+_BRANCH_REACH = 2040
+
+
+class CortexM0(arm.Arm):
+    registers = Bank(ORDER[:8], 4, "mov", "ldr", "str", ascending=ORDER)
+    transfers = Transfers(reach=124, stack_reach=1020, reach_back=0, pairs=False, narrow=True)
+    adr_reach = 1020
+    burst = 2
+    unroll_limbs = 2
+    row_costs = (5.0, 6.0)
+    _split: tuple[Value, Value, Value] | None = None
+
+    def move_immediate(self, register: str, word: int) -> Instruction:
+        return instruction("movs", register, word)
+
+    def add_word(
+        self, x: Value, y: Value, carry: Value | None, subtract: bool, last: bool
+    ) -> tuple[Value, Value]:
+        if carry:
+            return self.emit("sbcs" if subtract else "adcs", "xr", x, y, commutes=not subtract)[0], self.flag
+        return self.emit("subs" if subtract else "adds", "wrr", x, y)[0], self.flag
+
+    def borrow_mask(self, borrow: Value, top: Value) -> Value:
+        return self.emit("sbcs", "xr", self.zero, self.zero, shares=True)[0]
+
+    def bitwise_and(self, x: Value, y: Value) -> Value:
+        return self.emit("ands", "xr", x, y, commutes=True)[0]
+
+    def window(self, low: Value, high: Value, offset: int) -> Value:
+        parts = self.emit("lsrs", "wri", low, offset) + self.emit("lsls", "wri", high, 32 - offset)
+        return self.emit("orrs", "xr", *parts)[0]
+
+    def multiply_low(self, x: Value, y: Value) -> Value:
+        return self.emit("muls", "xr", x, y, commutes=True)[0]
+
+    def _halves(self, x: Value) -> tuple[Value, Value]:
+        return self.emit("uxth", "wr", x)[0], self.emit("lsrs", "wri", x, 16)[0]
+
+    def _multiplier_halves(self, x: Value) -> tuple[Value, Value]:
+        """Splits a multiplier once for its whole row. Coefficients and quotients often have no high half."""
+        if x.constant is not None and x.constant >> 16 == 0:
+            return x, self.zero
+        if not self._split or self._split[0] is not x:
+            self._split = (x, *self._halves(x))
+        return self._split[1:]
+
+    def accumulate(self, a: Value, x: Value, c: Value, t: Value) -> tuple[Value, Value]:
+        x0, x1 = self._multiplier_halves(x)
+        a0, a1 = self._halves(a)
+        middles = [] if x1 is self.zero else [self.multiply_low(a0, x1)]
+        low = self.multiply_low(a0, x0)
+        high = self.zero if x1 is self.zero else self.multiply_low(a1, x1)
+        middles.append(self.multiply_low(a1, x0))
+
+        def add(x_low: Value, x_high: Value) -> tuple[Value, Value]:
+            total, carry = self.add_word(low, x_low, None, False, False)
+            return total, self.add_word(high, x_high, carry, False, True)[0]
+
+        if c is not self.zero:
+            low, high = add(c, self.immediate(0))
+        for middle in middles:
+            low, high = add(*self.emit("lsls", "wri", middle, 16), *self.emit("lsrs", "wri", middle, 16))
+        return (low, high) if t is self.zero else add(t, self.immediate(0))
+
+    def accumulate_low(self, a: Value, x: Value, c: Value, t: Value) -> Value:
+        total = self.multiply_low(a, x)
+        for addend in (c, t):
+            if addend is not self.zero:
+                total, _ = self.add_word(total, addend, None, False, True)
+        return total
+
+    def offset_address(self, register: str, address: Address) -> list[Instruction]:
+        base, offset = address
+        if base == "sp" and offset <= 1020:
+            return [instruction("add", register, base, offset)]
+        # Two-operand ADD is the one that sets no flags, so the offset is built by doubling.
+        shift = max(0, offset.bit_length() - 8)
+        if base == "sp" and offset % (1 << shift):
+            rest = [instruction("adds", register, offset % (1 << shift))]  # Only an LEA, outside any chain.
+        else:
+            rest = []
+        doublings = [instruction("add", register, register)] * shift
+        return [
+            instruction("movs", register, offset >> shift),
+            *doublings,
+            instruction("add", register, base),
+            *rest,
+        ]
+
+    def frame_steps(self, frame_bytes: int) -> list[int]:
+        return [min(508, frame_bytes - done) for done in range(0, frame_bytes, 508)]
+
+    def jump(self, label: Label, distance: int) -> Instruction:
+        return instruction("b" if distance <= _BRANCH_REACH else "bl", label)
+
+    def branch_back(self, code: list[Instruction], head: Label) -> list[Instruction]:
+        distance = 2 * (len(code) - code.index(instruction(LABEL, head)))
+        if distance <= 248:
+            return [instruction("bne", head)]
+        done = Label(f"{head.name}_done")
+        return [instruction("beq", done), self.jump(head, distance), instruction(LABEL, done)]
+
+    @staticmethod
+    def size(instruction: Instruction) -> int:
+        return 4 if instruction.mnemonic == "bl" else 2
+
+
+CORTEX_M0 = assembly_target(
+    "cortex-m0",
+    "Cortex-M0, M0+ and any later Cortex-M",
+    CortexM0,
+    arm.syntax(thumb=True),
+    architecture=arm.ARCHITECTURE,
+    features="__ARM_ARCH >= 6",
+    flags_hint="-mcpu=cortex-m0 -mthumb",
+)
