@@ -49,21 +49,39 @@ class Weights:
 
 
 def additions(coefficients: Iterable[int]) -> int:
-    """The additions and doublings in a sum with these nonzero coefficients, by Horner's rule on their digits."""
-    return _additions(tuple(sorted(coefficients)))
+    """The additions, doublings and negations in a sum with these nonzero coefficients."""
+    ordered = tuple(sorted(coefficients))
+    return len(horner_steps(ordered)[1]) if ordered else 0
+
+
+HornerStep = tuple[int, int | None]
+"""(1, j) adds term j to the total and (-1, j) subtracts it. (1, None) doubles it and (-1, None) negates it."""
 
 
 @cache
-def _additions(coefficients: tuple[int, ...]) -> int:
-    if not coefficients:
-        return 0
-    if coefficients[-1] < 0:
-        return 1 + additions(-c for c in coefficients)
+def horner_steps(coefficients: tuple[int, ...]) -> tuple[int, tuple[HornerStep, ...]]:
+    """The term to start from and the steps that make the sum, by Horner's rule on the coefficients' digits."""
+    plans = [_horner([digits(c) for c in coefficients]) for digits in (_binary, _signed_binary)]
+    return min(plans, key=lambda plan: len(plan[1]))
 
-    def horner(digits: list[tuple[int, int]]) -> int:
-        return sum(weight for weight, _ in digits) - 1 + max(length for _, length in digits) - 1
 
-    sizes = [abs(c) for c in coefficients]
-    binary = [(c.bit_count(), c.bit_length()) for c in sizes]
-    signed = [((c ^ 3 * c).bit_count(), (3 * c).bit_length() - 1) for c in sizes]
-    return min(horner(binary), horner(signed))
+def _binary(c: int) -> list[int]:
+    return [(abs(c) >> j & 1) * (1 if c > 0 else -1) for j in range(abs(c).bit_length())]
+
+
+def _signed_binary(c: int) -> list[int]:
+    return [(3 * c >> j & 1) - (c >> j & 1) for j in range(1, abs(3 * c).bit_length())]
+
+
+def _horner(digits: list[list[int]]) -> tuple[int, tuple[HornerStep, ...]]:
+    steps: list[HornerStep] = []
+    for j in reversed(range(max(map(len, digits)))):
+        steps += sorted(
+            ((d[j], at) for at, d in enumerate(digits) if j < len(d) and d[j]), key=lambda s: -s[0]
+        )
+        steps += [(1, None)] if j else []
+    (sign, first), *rest = steps
+    assert first is not None
+    if sign < 0:
+        rest = [(s if at is None else -s, at) for s, at in rest] + [(-1, None)]
+    return first, tuple(rest)

@@ -1,0 +1,47 @@
+"""Chooses the algorithm for a whole pairing: coordinates, digits, products of lines and power chains."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from pairsmith.chains.final_exp import HardPart, hard_part
+from pairsmith.chains.miller import miller_vector
+from pairsmith.curve.model import Curve
+from pairsmith.formulas.lines import COORDINATES
+from pairsmith.formulas.pairing import Pairing, build_pairing
+from pairsmith.ir.choices import Choices
+from pairsmith.optimise.backend import Backend, total_bytes, total_cost
+from pairsmith.optimise.options import Options
+from pairsmith.optimise.search import search
+
+
+@dataclass(frozen=True)
+class Plan:
+    coordinates: str
+    pairing: Pairing
+    vector: tuple[int, ...]
+    hard_part: HardPart
+    picks: Mapping[str, str]
+    cost: float
+    """The time of one pairing, plus the back end's price for the code."""
+
+
+def plan_pairing(
+    curve: Curve, options: Options, coordinates: str, backend: Backend, start: Mapping[str, str]
+) -> Plan:
+    vector, hard = miller_vector(curve), hard_part(curve, options.final_exp == "exact")
+
+    def build(choices: Choices) -> Pairing:
+        return build_pairing(curve, coordinates, vector, hard, choices)
+
+    def cost(pairing: Pairing) -> float:
+        return total_cost(backend, pairing.whole) + backend.byte_cost * total_bytes(backend, [pairing.whole])
+
+    best = search(build, cost, start)[0]
+    return Plan(coordinates, best.result, vector, hard, best.picks, best.cost)
+
+
+def best_plan(curve: Curve, options: Options, backend: Backend, start: Mapping[str, str]) -> Plan:
+    """In the coordinates asked for, or else the cheapest."""
+    systems = COORDINATES if options.coords in (None, "auto") else [str(options.coords)]
+    plans = (plan_pairing(curve, options, coordinates, backend, start) for coordinates in systems)
+    return min(plans, key=lambda plan: plan.cost)

@@ -1,0 +1,200 @@
+"""The back end for the scalar kernels: finds each routine's best variant and lowers it to a schedule."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
+
+from pairsmith.curve.field import Field
+from pairsmith.curve.model import Curve
+from pairsmith.formulas.products import PRODUCTS, SQUARES
+from pairsmith.ir import matrix
+from pairsmith.ir.choices import Choices
+from pairsmith.ir.counts import Counts, Weights
+from pairsmith.ir.graph import Graph, Slot
+from pairsmith.ir.kernel import Kernel, Modulus
+from pairsmith.ir.program import Routine
+from pairsmith.ir.schedule import Schedule, kernel_counts
+from pairsmith.optimise.buffers import schedule
+from pairsmith.optimise.costing import Costing
+from pairsmith.optimise.expansion import CORRECTIONS, Expanded, expand, operation
+from pairsmith.optimise.fusion import fuse
+from pairsmith.optimise.net import Net, Vertex
+from pairsmith.optimise.placement import place_reductions
+from pairsmith.optimise.policy import Policy, Prices, UnitFormula
+from pairsmith.optimise.search import search
+from pairsmith.optimise.sharing import share_sums
+from pairsmith.optimise.splitting import has_products
+from pairsmith.targets.target import Target
+
+_FINALISTS = 2
+_FINALIST_MARGIN = 1.02
+"""Variants estimated this close to the best have their sums shared before they are compared."""
+_TYPICAL_CALLS = 64
+"""Of a routine in one pairing, for weighing its time against its bytes."""
+
+
+@dataclass(frozen=True)
+class Rival:
+    picks: Mapping[str, str]
+    estimate: float
+
+
+@dataclass(frozen=True)
+class Optimised:
+    schedule: Schedule
+    graph: Graph
+    picks: Mapping[str, str]
+    rivals: tuple[Rival, ...]
+    """Every variant tried, by its estimate before sums were shared."""
+    backend: "ScalarBackend"
+
+    @property
+    def counts(self) -> Counts:
+        return self.schedule.counts
+
+    @cached_property
+    def cost(self) -> float:
+        if weights := self.backend.weights:
+            return weights.cost(self.counts)
+        costing = self.backend.costing
+        time = costing.call(8).time
+        for step in self.schedule.steps:
+            time += costing.call(1 + len(step.arguments)).time
+            time += costing.cost(step.kernel).time if step.kernel else costing.prices.weights.i
+        return time
+
+    @cached_property
+    def code_bytes(self) -> int:
+        costing, schedule = self.backend.costing, self.schedule
+        sums = {s.kernel for s in schedule.steps if s.kernel and not has_products(s.kernel)}
+        # About half of a routine's sums are kernels that others need too.
+        own = 0 if costing.small else sum(costing.cost(kernel).code_bytes for kernel in sums) // 2
+        constants = sum(map(len, schedule.constants)) * schedule.modulus.radix.bit_length() // 8
+        return own + constants + sum(costing.call(1 + len(s.arguments)).code_bytes for s in schedule.steps)
+
+
+def unit_field(curve: Curve) -> Field:
+    """The field that one kernel works in: the tower's first step if that is small and simple, else Fp."""
+    for step in curve.twist.field.steps[:1]:
+        small = abs(matrix.centred(step.tail[0][0], curve.p)) < 64
+        if step.degree <= 3 and step.is_binomial and small:
+            return Field(curve.p, (step,))
+    return curve.base_field
+
+
+class ScalarBackend:
+    """Given weights, it chooses formulas by them alone. Otherwise it goes by the target's own kernels."""
+
+    def __init__(self, unit: Field, target: Target, small: bool, weights: Weights | None = None) -> None:
+        self.unit, self.weights = unit, weights
+        self.modulus = Modulus(unit.p, target.word_bits)
+        self.costing = costing = Costing(self.modulus, target, small)
+        prices = Prices(weights, operands=costing.prices.operands) if weights else costing.prices
+        self.byte_cost = prices.weights.m * (1.5 if small else 0.02 if costing.fuses_products else 0.1)
+        self.policy = Policy(prices, {}, lazy=not small, trim=costing.trim < costing.fold, uniform=small)
+        self._unit_costs: dict[tuple[str, bool], float] = {}
+        self.policy = replace(self.policy, units=dict(self._unit_formulas()))
+        self.compiled = cache(self._compiled)
+
+    def _unit_formulas(self) -> Iterator[tuple[tuple[str, bool], UnitFormula]]:
+        degree, minus_one = self.unit.degree, all(s.tail == ((self.unit.p - 1,),) for s in self.unit.steps)
+        suitable = (None, "binomial", "minus-one") if minus_one else (None, "binomial")
+        products, squares = (
+            [
+                n
+                for n, v in table.items()
+                if v.scale == 1 and v.degree in (None, degree) and v.needs in suitable
+            ]
+            for table in (PRODUCTS, SQUARES)
+        )
+        kinds = {"fp_mul": (1, 1, [""]), "fp_sqr": (1, 0, [""])}
+        if degree > 1:
+            kinds |= {
+                "mul": (degree, degree, products),
+                "sqr": (degree, 0, squares),
+                "scale": (degree, 1, [""]),
+            }
+        for kind, (left, right, variants) in kinds.items():
+            for reduced in (False, True):
+                formulas = [
+                    UnitFormula(v, i) for v in variants for i in ((True, False) if reduced else (False,))
+                ]
+                kernels = {f: self._unit_kernel(left, right, reduced, f, kind) for f in formulas}
+                cheapest = min(map(self._estimate, kernels.values()))
+                close = [f for f in formulas if self._estimate(kernels[f]) <= 1.3 * cheapest]
+                costs = {f: self._measure(kernels[f]) for f in close}
+                best = min(costs, key=costs.__getitem__)
+                self._unit_costs[kind, reduced] = costs[best]
+                yield (kind, reduced), best
+
+    def _unit_kernel(self, left: int, right: int, reduced: bool, formula: UnitFormula, kind: str) -> Kernel:
+        vertices = [
+            Vertex("input", left),
+            Vertex("input", right),
+            Vertex("product", left, (0, 1 if right else 0), wide=True),
+        ]
+        # A wide product needs a user, or it would be taken for an output.
+        vertices += [Vertex("sum", left, terms={(matrix.diagonal(left), 2): 2}, wide=True)] * (not reduced)
+        vertices.append(Vertex("reduce", left, (len(vertices) - 1,)))
+        net = Net(self.unit, vertices, {Slot(0, 0): len(vertices) - 1})
+        units = {(k, r): UnitFormula("", False) for k in ("mul", "fp_mul") for r in (False, True)}
+        policy = replace(self.policy, units=units | {(kind, reduced): formula}, uniform=False)
+        kernel = expand(net, fuse(net, policy), self.modulus, policy, CORRECTIONS[0])[0].kernel
+        assert kernel is not None
+        return kernel
+
+    def _estimate(self, kernel: Kernel | None) -> float:
+        if kernel is None:
+            return self.policy.prices.weights.i
+        return self.weights.cost(kernel_counts(kernel)) if self.weights else self.costing.estimate(kernel)
+
+    def _measure(self, kernel: Kernel) -> float:
+        if self.weights:
+            return self._estimate(kernel)
+        return self.costing.cost(kernel).time + self.policy.prices.call
+
+    def _price(self, net: Net) -> float:
+        prices, order = self.policy.prices, net.order()
+        users, time = net.users(order), 0.0
+        for x in order:
+            vertex = net.vertices[x]
+            if vertex.kind == "sum":
+                time += prices.sum(vertex.terms, vertex.wide)
+            elif vertex.kind == "inverse":
+                time += prices.weights.i
+            elif vertex.kind == "reduce":
+                time += prices.reduction(vertex.degree)
+            elif vertex.kind == "product":
+                reduced = [net.vertices[y].kind for y in users[x]] == ["reduce"]
+                time += self._unit_costs[operation(net, vertex), reduced]
+                time -= reduced * prices.reduction(vertex.degree)
+        return time + len(order) * self.costing.call(3).code_bytes * self.byte_cost / _TYPICAL_CALLS
+
+    def _compiled(self, routine: Routine) -> Optimised:
+        def placed(choices: Choices) -> tuple[Graph, Net]:
+            graph = routine.trace(self.unit, choices)
+            net = Net.of(graph)
+            place_reductions(net, self.policy)
+            return graph, net
+
+        candidates = search(placed, lambda result: self._price(result[1]))
+        finalists = [c for c in candidates[:_FINALISTS] if c.cost <= candidates[0].cost * _FINALIST_MARGIN]
+        for finalist in finalists:
+            share_sums(finalist.result[1], self.policy.prices)
+        best = min(finalists, key=lambda finalist: self._price(finalist.result[1]))
+        graph, net = best.result
+        rivals = tuple(Rival(c.picks, c.cost) for c in candidates)
+        return Optimised(
+            schedule(routine, net, self._expanded(net), self.modulus), graph, best.picks, rivals, self
+        )
+
+    def _expanded(self, net: Net) -> list[Expanded]:
+        """Corrects sooner only if that spares values an extra word."""
+        clusters, plans = fuse(net, self.policy), []
+        for corrections in CORRECTIONS:
+            plans.append(expand(net, clusters, self.modulus, self.policy, corrections))
+            if self.modulus.radix < 4 * self.modulus.p or not any(
+                c.buffer.words % self.modulus.limbs for c in plans[-1]
+            ):
+                break
+        return min(plans, key=lambda plan: sum(self.costing.estimate(c.kernel) for c in plan if c.kernel))

@@ -1,0 +1,69 @@
+"""Checks that a schedule computes its graph, however its parameters alias.
+
+Once the ranges are proved, both sides are rational functions modulo p of small degree d. If they differ,
+they agree at a random point with probability at most d/p.
+"""
+
+from collections.abc import Mapping, Sequence
+from random import Random
+
+from pairsmith.curve.field import Element
+from pairsmith.errors import ProofError
+from pairsmith.ir.graph import Graph
+from pairsmith.ir.interpret import run_graph
+from pairsmith.ir.kernel import run_kernel
+from pairsmith.ir.schedule import Place, Schedule
+
+
+def run_schedule(schedule: Schedule, inputs: Sequence[Element], aliases: Mapping[int, int]) -> list[Element]:
+    """On stored integers. `aliases` gives, for an output parameter, the input whose memory it shares."""
+    modulus, routine = schedule.modulus, schedule.routine
+    memory = {
+        "input": [list(value) for value in inputs],
+        "constant": [list(value) for value in schedule.constants],
+        "temporary": [[0] * buffer.degree for buffer in schedule.temporaries],
+    }
+    memory["output"] = [
+        memory["input"][aliases[at]] if at in aliases else [0] * variable.shape.degree
+        for at, variable in enumerate(routine.outputs)
+    ]
+
+    def width(place: Place) -> int:
+        words = schedule.temporaries[place.index].words if place.area == "temporary" else modulus.limbs
+        return words * modulus.word_bits
+
+    def read(place: Place) -> int:
+        coefficients = memory[place.area][place.index][place.offset : place.offset + place.degree]
+        return sum(c << j * width(place) for j, c in enumerate(coefficients))
+
+    for step in schedule.steps:
+        arguments, out = [read(place) for place in step.arguments], step.out
+        if step.kernel:
+            result = run_kernel(step.kernel, arguments)
+        else:
+            result = (
+                arguments[0] % modulus.p and pow(arguments[0], -1, modulus.p) * modulus.radix**2 % modulus.p
+            )
+        for j in range(out.degree):
+            memory[out.area][out.index][out.offset + j] = result >> j * width(out) & (1 << width(out)) - 1
+    return [tuple(value) for value in memory["output"]]
+
+
+def check_translation(schedule: Schedule, graph: Graph) -> None:
+    routine, p, radix = schedule.routine, schedule.modulus.p, schedule.modulus.radix
+    random = Random(routine.name)
+    inputs = [tuple(random.randrange(p) for _ in range(v.shape.degree)) for v in routine.inputs]
+
+    def stored(values: Sequence[Element], factor: int) -> list[Element]:
+        return [tuple(c * factor % p for c in value) for value in values]
+
+    expected = stored(run_graph(graph, inputs), radix)
+    aliasings = [
+        {out: at}
+        for out, output in enumerate(routine.outputs)
+        for at, variable in enumerate(routine.inputs)
+        if variable.shape == output.shape
+    ]
+    for aliases in aliasings or [{}]:
+        if stored(run_schedule(schedule, stored(inputs, radix), aliases), 1) != expected:
+            raise ProofError(f"the optimised {routine.name} does not compute its formula")
