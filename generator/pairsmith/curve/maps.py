@@ -12,6 +12,8 @@ from pairsmith.curve.points import Weierstrass, g1_curve, g2_curve
 
 SSWU_MEMBERS = ("a", "b", "z", "scale")
 
+MOST_EXPANDED_BYTES = 255 * 32
+
 _SPARE_BITS = 128
 """The RFC's k, which is as much as SHA-256 supports."""
 
@@ -23,6 +25,11 @@ def uniform_bytes(p: int) -> int:
 
 def group_curve(curve: Curve, group: str) -> Weierstrass:
     return g1_curve(curve) if group == "g1" else g2_curve(curve)
+
+
+def can_hash(curve: Curve, group: str) -> bool:
+    """Whether expand_message_xmd can make two elements of the group's field; only the very largest fail."""
+    return 2 * group_curve(curve, group).field.degree * uniform_bytes(curve.p) <= MOST_EXPANDED_BYTES
 
 
 def serialised_basis(curve: Curve, group: str) -> Matrix:
