@@ -1,0 +1,1 @@
+"""Runs whole procedures in the eight 52-bit lanes of AVX-512 IFMA."""

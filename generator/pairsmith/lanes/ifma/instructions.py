@@ -1,0 +1,66 @@
+"""Each vector instruction that the engine uses, as an intrinsic and as plain C for lane j."""
+
+from typing import NamedTuple
+
+
+class Instruction(NamedTuple):
+    name: str
+    parameters: str
+    intrinsic: str
+    model: str
+
+
+_AB = "ifma_word a, ifma_word b"
+_SHIFT = "ifma_word a, uint8_t bits"
+_MASKED = f"uint8_t mask, {_AB}"
+_FUSED = f"ifma_word t, {_AB}"
+_BIT = "(0 - (uint64_t)(mask >> j & 1))"
+
+INSTRUCTIONS = (
+    Instruction("all", "int64_t a", "_mm512_set1_epi64(a)", "(uint64_t)a"),
+    Instruction("load", "const uint64_t *a", "_mm512_loadu_si512(a)", "a[j]"),
+    Instruction(
+        "widen",
+        "const uint8_t *a",
+        "_mm512_cvtepu8_epi64(_mm_loadl_epi64((const __m128i *)(const void *)a))",
+        "a[j]",
+    ),
+    Instruction("add", _AB, "_mm512_add_epi64(a, b)", "a.lane[j] + b.lane[j]"),
+    Instruction("sub", _AB, "_mm512_sub_epi64(a, b)", "a.lane[j] - b.lane[j]"),
+    Instruction("mul", _AB, "_mm512_mullo_epi64(a, b)", "a.lane[j] * b.lane[j]"),
+    Instruction("and", _AB, "_mm512_and_epi64(a, b)", "a.lane[j] & b.lane[j]"),
+    Instruction("shl_each", _AB, "_mm512_sllv_epi64(a, b)", "b.lane[j] < 64 ? a.lane[j] << b.lane[j] : 0"),
+    Instruction("shl", _SHIFT, "_mm512_slli_epi64(a, bits)", "a.lane[j] << bits"),
+    Instruction("shr", _SHIFT, "_mm512_srli_epi64(a, bits)", "a.lane[j] >> bits"),
+    Instruction("sar", _SHIFT, "_mm512_srai_epi64(a, bits)", "ifma_model_sar(a.lane[j], bits)"),
+    Instruction(
+        "keep", "uint8_t mask, ifma_word a", "_mm512_maskz_mov_epi64(mask, a)", f"a.lane[j] & {_BIT}"
+    ),
+    Instruction(
+        "add_in", _MASKED, "_mm512_mask_add_epi64(a, mask, a, b)", f"a.lane[j] + (b.lane[j] & {_BIT})"
+    ),
+    Instruction(
+        "sub_in", _MASKED, "_mm512_mask_sub_epi64(a, mask, a, b)", f"a.lane[j] - (b.lane[j] & {_BIT})"
+    ),
+    Instruction(
+        "pick", "ifma_word at, ifma_word a", "_mm512_permutexvar_epi64(at, a)", "a.lane[at.lane[j] & 7]"
+    ),
+    Instruction(
+        "pick2",
+        f"ifma_word at, {_AB}",
+        "_mm512_permutex2var_epi64(a, at, b)",
+        "(at.lane[j] & 8 ? b.lane : a.lane)[at.lane[j] & 7]",
+    ),
+    Instruction(
+        "mul_low",
+        _FUSED,
+        "_mm512_madd52lo_epu64(t, a, b)",
+        "t.lane[j] + (a.lane[j] * b.lane[j] & IFMA_LIMB_MASK)",
+    ),
+    Instruction(
+        "mul_high",
+        _FUSED,
+        "_mm512_madd52hi_epu64(t, a, b)",
+        "t.lane[j] + ifma_model_high(a.lane[j], b.lane[j])",
+    ),
+)

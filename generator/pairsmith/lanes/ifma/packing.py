@@ -1,0 +1,144 @@
+"""Decides what goes in which lane: sums into vectors, products into rounds, and terms into layers."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from functools import cache
+
+from pairsmith.lanes.ifma.plan import LANES, Layer, Pick, Place
+from pairsmith.lanes.ifma.stages import HEAVIEST, ONE, Form, Multiple, scaled, weight
+
+Spot = tuple[Place, int]
+"""A lane of a vector."""
+
+Term = tuple[Spot, int]
+
+Piece = tuple[int, int]
+"""Which sum a lane works on, and on how many of its products."""
+
+_SPLIT_COST = 0.02
+"""In rounds, as is the overhead below."""
+
+_LONGEST_SEARCH = 3 * LANES
+
+
+def _cut(left: Sequence[Piece], rounds: int) -> tuple[list[Piece], list[Piece]]:
+    """One vector's pieces, from the longest sums, and what is left."""
+    taken: list[Piece] = []
+    rest: list[Piece] = []
+    for which, length in left:
+        while length >= rounds and len(taken) < LANES:
+            taken.append((which, rounds))
+            length -= rounds
+        rest += [(which, length)] if length else []
+    rest.sort(key=lambda piece: -piece[1])
+    spare = LANES - len(taken)
+    return taken + rest[:spare], rest[spare:]
+
+
+@cache
+def _best_rounds(lengths: tuple[int, ...], overhead: float) -> tuple[float, int]:
+    """The least cost of sums of these lengths, longest first, and the rounds of the first vector."""
+    if not lengths:
+        return 0, 0
+    options = {lengths[0]}
+    if len(lengths) <= _LONGEST_SEARCH:
+        options |= {-(-lengths[0] // parts) for parts in (2, 3, 4)} | set(lengths[: LANES + 1])
+
+    def cost(rounds: int) -> float:
+        taken, rest = _cut(list(enumerate(lengths)), rounds)
+        splits = len(taken) + len(rest) - len(lengths)
+        later = _best_rounds(tuple(length for _, length in rest), overhead)[0]
+        return rounds + overhead + splits * _SPLIT_COST + later
+
+    return min((cost(rounds), rounds) for rounds in options)
+
+
+def pack_sums(lengths: Sequence[int], overhead: float) -> list[list[Piece]]:
+    """The lanes of each vector. A sum is split where that fills idle lanes."""
+    left = sorted(enumerate(lengths), key=lambda piece: -piece[1])
+    packed = []
+    while left:
+        taken, left = _cut(left, _best_rounds(tuple(length for _, length in left), overhead)[1])
+        pieces = [(taken[:at].count(piece), *piece) for at, piece in enumerate(taken)]
+        packed.append([(which, length) for _, which, length in sorted(pieces)])
+    return packed
+
+
+def absorb_factors(terms: Sequence[Multiple], ready: Iterable[Form]) -> dict[Multiple, tuple[Form, Form]]:
+    """Puts each factor into one operand, so that few forms need computing."""
+
+    def ways(term: Multiple) -> list[tuple[Form, Form]]:
+        both = [(scaled(term.a, term.factor), term.b), (term.a, scaled(term.b, term.factor))]
+        return [way for way in both if max(map(weight, way)) <= HEAVIEST]
+
+    options = {term: ways(term) for term in terms}
+    needed = {x for term in terms if term.factor == 1 for x in (term.a, term.b)}.union(ready)
+    demand = Counter(form for choices in options.values() for way in choices for form in way)
+
+    def novelty(way: tuple[Form, Form]) -> float:
+        return sum(1 / demand[form] for form in way if form not in needed and form[-1][0] != ONE)
+
+    chosen = {}
+    for term, choices in options.items():
+        chosen[term] = min(choices, key=novelty)
+        needed.update(chosen[term])
+    return chosen
+
+
+def arrange_rounds(
+    lanes: Sequence[Sequence[tuple[Spot, Spot]]],
+) -> list[tuple[list[Spot | None], list[Spot | None]]]:
+    """Orders each lane's products, and each product's operands, so that a round reads few vectors."""
+    left = [list(pairs) for pairs in lanes]
+    rounds = []
+    for remaining in range(max(map(len, left)), 0, -1):
+        a: list[Spot | None] = [None] * LANES
+        b: list[Spot | None] = [None] * LANES
+        a_reads: set[Place] = set()
+        b_reads: set[Place] = set()
+        for lane, pairs in sorted(enumerate(left), key=lambda item: len(item[1]) != remaining):
+            a_price, b_price = (1 if len(x) < 2 else 4 for x in (a_reads, b_reads))
+            options = [
+                (a_price * (x[0] not in a_reads) + b_price * (y[0] not in b_reads), at, flip)
+                for at, pair in enumerate(pairs)
+                for flip, (x, y) in enumerate((pair, pair[::-1]))
+            ]
+            if options and (min(options)[0] < 4 or len(pairs) == remaining):
+                _, at, flip = min(options)
+                x, y = pairs.pop(at)[:: -1 if flip else 1]
+                a[lane], b[lane] = x, y
+                a_reads.add(x[0])
+                b_reads.add(y[0])
+        rounds.append((a, b))
+    return rounds
+
+
+def pick_of(spots: Sequence[Spot | None]) -> Pick:
+    sources = tuple(dict.fromkeys(spot[0] for spot in spots if spot))
+    return Pick(sources, tuple(spot and sources.index(spot[0]) * LANES + spot[1] for spot in spots))
+
+
+def layers_of(lanes: Sequence[Sequence[Term]]) -> tuple[Layer, ...]:
+    """Splits one sum per lane into few layers, each with at most one term per lane from two vectors."""
+    left = [
+        sorted(terms, key=lambda term: (abs(term[1]), term[1] < 0, term[0][1] != lane))
+        for lane, terms in enumerate(lanes)
+    ]
+    layers = []
+    while any(left):
+        chosen: dict[int, Term] = {}
+        sources: list[Place] = []
+        for _ in range(2):
+            urgency: Counter[Place] = Counter()
+            for lane, terms in enumerate(left):
+                for place in () if lane in chosen else dict.fromkeys(spot[0] for spot, _ in terms):
+                    urgency[place] += len(terms) ** 2
+            sources += (place for place, _ in urgency.most_common(1))
+            for lane, terms in enumerate(left):
+                if lane not in chosen and (term := next((t for t in terms if t[0][0] in sources), None)):
+                    chosen[lane] = term
+        for lane, term in chosen.items():
+            left[lane].remove(term)
+        spots = [chosen[lane][0] if lane in chosen else None for lane in range(LANES)]
+        layers.append(Layer(pick_of(spots), tuple(chosen[j][1] if j in chosen else 0 for j in range(LANES))))
+    return tuple(layers)

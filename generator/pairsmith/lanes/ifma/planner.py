@@ -1,0 +1,261 @@
+"""Turns stages into a plan: gathers operands, multiplies, reduces, and keeps every lane in range."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from typing import Literal, NamedTuple, TypeVar
+
+from pairsmith.lanes.ifma.packing import (
+    Spot,
+    Term,
+    absorb_factors,
+    arrange_rounds,
+    layers_of,
+    pack_sums,
+    pick_of,
+)
+from pairsmith.lanes.ifma.plan import (
+    LANES,
+    LIMB_BITS,
+    Combine,
+    Dot,
+    Format,
+    Invert,
+    Op,
+    Pick,
+    Place,
+    Plan,
+    Reduce,
+    vectors,
+)
+from pairsmith.lanes.ifma.stages import ONE, Form, Stage, Staged, primitive
+
+T = TypeVar("T")
+
+_HEADROOM = (1 << (63 - LIMB_BITS)) - 8
+"""How many full limbs fit in a signed word, with room for an offset, a fold and a carry."""
+
+_LARGEST_OPERAND = 1 << 12
+_LARGEST_FOLDED = 1 << 21
+"""These two are multiples of p."""
+
+
+class _Range(NamedTuple):
+    low: int
+    high: int
+    limbs: int = 1
+    """No limb is larger than this many times 2^52."""
+
+
+def longest_sum(form: Format) -> int:
+    """The products that one lane may add up."""
+    return _HEADROOM // (2 * form.limbs) - 2
+
+
+def _eights(items: Sequence[T]) -> Iterator[Sequence[T]]:
+    return (items[at : at + LANES] for at in range(0, len(items), LANES))
+
+
+class Planner:
+    """With `mix_wide`, sums are combined before reduction wherever that leaves fewer vectors to reduce."""
+
+    def __init__(self, form: Format, staged: Staged, mix_wide: bool) -> None:
+        self._format, self._staged, self._mix_wide = form, staged, mix_wide
+        self._ops: list[Op] = []
+        self._tables: dict[tuple[int, ...], Place] = {}
+        self._ranges: dict[Spot, _Range] = {}
+        self._ready: dict[Form, Spot] = {}
+        """Carried lanes that may be multiplied."""
+        self._pieces: dict[int, list[Spot]] = defaultdict(list)
+        """The lanes that add up to each atom."""
+        self._mixed: dict[Form, Spot] = {}
+        self._component: dict[int, int] = {}
+        self._carried_copies: dict[Place, Place] = {}
+
+    def plan(self, bound: int) -> Plan:
+        """Its outputs are at most `bound`."""
+        for atom, slot in self._staged.inputs.items():
+            spot = Place("input", slot.offset // LANES, slot.param), slot.offset % LANES
+            self._define(atom, spot, self._format.stored)
+        for stage in self._staged.stages:
+            self._multiply(stage)
+            self._invert(stage)
+        outputs: defaultdict[Place, list[Form]] = defaultdict(list)
+        for slot, form in sorted(self._staged.outputs.items(), key=lambda x: (x[0].param, x[0].offset)):
+            outputs[Place("output", slot.offset // LANES, slot.param)].append(form)
+        for place, forms in outputs.items():
+            self._gather(self._terms(forms), bound, place)
+        return Plan(tuple(self._ops), tuple(self._tables))
+
+    def _define(self, atom: int, spot: Spot, high: int) -> None:
+        self._pieces[atom], self._ready[((atom, 1),)], self._ranges[spot] = [spot], spot, _Range(0, high)
+
+    def _fresh(self, kind: Literal["narrow", "wide"]) -> Place:
+        return Place(kind, len(self._ops))
+
+    def _emit(self, op: Op, ranges: Iterable[_Range]) -> Place:
+        self._ops.append(op)
+        self._ranges.update(((op.out, lane), r) for lane, r in enumerate(ranges))
+        return op.out
+
+    def _table(self, values: Sequence[int]) -> Place:
+        lanes = tuple(x * self._format.radix % self._format.p for x in (*values, *[0] * LANES)[:LANES])
+        place = self._tables.setdefault(lanes, Place("table", len(self._tables)))
+        self._ranges.update(((place, lane), _Range(x, x)) for lane, x in enumerate(lanes))
+        return place
+
+    def _parts(self, form: Form, component: dict[int, int]) -> Iterable[Form]:
+        """The form's terms in each component."""
+        parts: defaultdict[int, list[tuple[int, int]]] = defaultdict(list)
+        for term in form:
+            if term[0] in component:
+                parts[component[term[0]]].append(term)
+        return map(tuple, parts.values())
+
+    def _terms(self, forms: Sequence[Form]) -> list[list[Term]]:
+        lanes = []
+        constants = [form[0][1] if form and form[0][0] == ONE else 0 for form in forms]
+        for lane, form in enumerate(forms):
+            if form in self._ready:
+                lanes.append([(self._ready[form], 1)])
+                continue
+            terms = [((self._table(constants), lane), 1)] if constants[lane] else []
+            terms += ((spot, c) for x, c in form if x not in self._component for spot in self._pieces[x])
+            terms += ((self._mixed[x], c) for c, x in map(primitive, self._parts(form, self._component)))
+            lanes.append(terms)
+        return lanes
+
+    def _sum(self, terms: Iterable[Term]) -> _Range:
+        low = high = limbs = 0
+        for spot, c in terms:
+            r = self._ranges[spot]
+            low += c * (r.low if c > 0 else r.high)
+            high += c * (r.high if c > 0 else r.low)
+            limbs += abs(c) * r.limbs
+        return _Range(low, high, limbs)
+
+    def _gather(self, lanes: Sequence[Sequence[Term]], bound: int, out: Place | None = None) -> Place:
+        """A carried vector of these sums, none above the bound."""
+        p = self._format.p
+        sums = [self._sum(terms) for terms in lanes]
+        span = max(r.high for r in sums) - min(0, *(r.low for r in sums))
+        if span > min(_LARGEST_FOLDED * p, _HEADROOM // 2 * self._format.radix) or any(
+            r.limbs > _HEADROOM for r in sums
+        ):
+            lanes = [[(self._carried(spot), c) for spot, c in terms] for terms in lanes]
+            sums = [self._sum(terms) for terms in lanes]
+        out, layers = out or self._fresh("narrow"), layers_of(lanes)
+        lowest = min(r.low for r in sums)
+        offset = max(0, -(lowest // p))
+        lifted = [_Range(r.low + offset * p, r.high + offset * p) if r.low < 0 else r for r in sums]
+        if any(r.high > bound for r in lifted):
+            op = Combine(out, layers, "fold", max(0, 1 - lowest // p), (1 << len(lanes)) - 1)
+            return self._emit(op, (_Range(0, p + (r.high + (op.offset + 1) * p >> 22)) for r in sums))
+        if not offset and all(r.limbs <= 1 for r in sums):
+            return self._emit(Combine(out, layers), sums)
+        mask = sum(1 << lane for lane, r in enumerate(sums) if r.low < 0)
+        return self._emit(Combine(out, layers, "carry", offset, mask), (_Range(*r[:2]) for r in lifted))
+
+    def _carried(self, spot: Spot) -> Spot:
+        """The same lane in a carried copy of its vector, for when a sum would overflow."""
+        place, lane = spot
+        if self._ranges[spot].limbs == 1:
+            return spot
+        if place not in self._carried_copies:
+            lanes = [[((place, j), 1)] for j in range(LANES) if (place, j) in self._ranges]
+            self._carried_copies[place] = self._gather(lanes, self._format.stored)
+        return self._carried_copies[place], lane
+
+    def _prepare(self, operands: Iterable[Form]) -> None:
+        """Makes each form ready. Forms of like origin and length share a vector."""
+        missing = [form for form in dict.fromkeys(operands) if form not in self._ready]
+        for forms in _eights([form for form in missing if form[-1][0] == ONE]):
+            place = self._table([form[0][1] for form in forms])
+            self._ready.update((form, (place, lane)) for lane, form in enumerate(forms))
+
+        def kinship(form: Form) -> tuple[int, int]:
+            slot = self._staged.inputs.get(form[-1][0])
+            return slot.param if slot else -1, len(form)
+
+        bound = min(self._format.radix - 1, _LARGEST_OPERAND * self._format.p)
+        for forms in _eights(sorted((form for form in missing if form[-1][0] != ONE), key=kinship)):
+            place = self._gather(self._terms(forms), bound)
+            self._ready.update((form, (place, lane)) for lane, form in enumerate(forms))
+
+    def _operand(self, spots: Sequence[Spot | None]) -> Pick:
+        pick = pick_of(spots)
+        if len(pick.sources) <= 2:
+            return pick
+        place = self._gather([[(spot, 1)] if spot else [] for spot in spots], self._format.radix)
+        return pick_of([spot and (place, lane) for lane, spot in enumerate(spots)])
+
+    def _reduced(self, wide: _Range) -> _Range:
+        form = self._format
+        high = wide.high // form.radix + 2 * form.p
+        return _Range(wide.low // form.radix, high, wide.limbs + 2 * form.limbs + 1)
+
+    def _mixes(self, stage: Stage) -> tuple[list[Form], dict[int, int]]:
+        """What to reduce, and the component of each sum: sums are in one component if it pays to mix them."""
+        rows = [x for form in self._staged.forms() for x in self._parts(form, dict.fromkeys(stage.sums, 0))]
+        linked = {atom: [atom] for atom in stage.sums}
+        for row in rows:
+            first = linked[row[0][0]]
+            for atom, _ in row:
+                if (other := linked[atom]) is not first:
+                    first += other
+                    linked |= dict.fromkeys(other, first)
+        mixes: defaultdict[int, set[Form]] = defaultdict(set)
+        for row in rows:
+            mixes[linked[row[0][0]][0]].add(primitive(row)[1])
+        component = {x: group[0] if len(mixes[group[0]]) <= len(group) else x for x, group in linked.items()}
+        parts = (primitive(part)[1] for row in rows for part in self._parts(row, component))
+        return list(dict.fromkeys(parts)), component
+
+    def _multiply(self, stage: Stage) -> None:
+        atoms, lengths = list(stage.sums), [len(terms) for terms in stage.sums.values()]
+        packed, mixes = pack_sums(lengths, 1.25), []
+        if self._mix_wide and atoms:
+            candidates, component = self._mixes(stage)
+            products = max(sum(abs(c) * len(stage.sums[x]) for x, c in mix) for mix in candidates)
+            tight = pack_sums(lengths, 0.4)
+            if vectors(len(candidates)) < len(tight) and products <= longest_sum(self._format):
+                packed, mixes = tight, candidates
+                self._component |= component
+        operands = absorb_factors([term for terms in stage.sums.values() for term in terms], self._ready)
+        queues = [iter([operands[term] for term in terms]) for terms in stage.sums.values()]
+        work = [[list(islice(queues[which], length)) for which, length in pieces] for pieces in packed]
+        self._prepare(form for lanes in work for pairs in lanes for pair in pairs for form in pair)
+        for pieces, lanes in zip(packed, work, strict=True):
+            place = self._dot([[(self._ready[a], self._ready[b]) for a, b in x] for x in lanes], bool(mixes))
+            for lane, (which, _) in enumerate(pieces):
+                self._pieces[atoms[which]].append((place, lane))
+        for forms in _eights(mixes):
+            self._reduce(forms)
+
+    def _dot(self, lanes: Sequence[Sequence[tuple[Spot, Spot]]], wide: bool) -> Place:
+        rounds = tuple((self._operand(a), self._operand(b)) for a, b in arrange_rounds(lanes))
+        highs = (sum(self._ranges[a].high * self._ranges[b].high for a, b in pairs) for pairs in lanes)
+        sums = [
+            _Range(0, high, 2 * self._format.limbs * len(x)) for high, x in zip(highs, lanes, strict=True)
+        ]
+        op = Dot(self._fresh("wide" if wide else "narrow"), rounds)
+        return self._emit(op, sums if wide else map(self._reduced, sums))
+
+    def _reduce(self, mixes: Sequence[Form]) -> None:
+        lanes = [[(spot, c) for atom, c in mix for spot in self._pieces[atom]] for mix in mixes]
+        layers, sums = layers_of(lanes), [self._sum(terms) for terms in lanes]
+        if len(layers) == 1 and layers[0].pick.is_in_place and set(layers[0].factors) <= {0, 1}:
+            wide = layers[0].pick.sources[0]
+        else:
+            wide = self._emit(Combine(self._fresh("wide"), layers), sums)
+        place = self._emit(Reduce(self._fresh("narrow"), wide), map(self._reduced, sums))
+        self._mixed.update((mix, (place, lane)) for lane, mix in enumerate(mixes))
+
+    def _invert(self, stage: Stage) -> None:
+        for atoms in _eights(list(stage.inverses)):
+            source = self._gather(self._terms([stage.inverses[x] for x in atoms]), self._format.stored)
+            place = self._emit(Invert(self._fresh("narrow"), source, len(atoms)), ())
+            for lane, atom in enumerate(atoms):
+                self._define(atom, (place, lane), self._format.stored)

@@ -1,0 +1,71 @@
+"""The C that all routines share: instructions, arithmetic modulo p, types and conversions."""
+
+from collections.abc import Iterable, Sequence
+from functools import reduce
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from pairsmith.ir.kernel import Modulus
+from pairsmith.ir.program import Shape, shape_name
+from pairsmith.lanes.ifma.instructions import INSTRUCTIONS
+from pairsmith.lanes.ifma.plan import LIMB_BITS, Format, vectors
+from pairsmith.lanes.ifma.printer import braced
+from pairsmith.resources import TEMPLATES
+
+
+def _shifted_sum(terms: Iterable[tuple[str, int]], right_shift: str) -> str:
+    """The sum of word * 2^shift."""
+    shifted = [f"ifma_{'shl' if n > 0 else right_shift}({x}, {abs(n)})" if n else x for x, n in terms]
+    return reduce("ifma_add({}, {})".format, shifted) if shifted else "ifma_all(0)"
+
+
+def _regrouped(source: str, count: int, bits: int, new_count: int, new_bits: int) -> list[str]:
+    """The same number in digits of another size. A digit below 64 bits is left to be masked."""
+    shifts = ([(f"{source}[{i}]", i * bits - j * new_bits) for i in range(count)] for j in range(new_count))
+    return [_shifted_sum((term for term in terms if -bits < term[1] < new_bits), "shr") for terms in shifts]
+
+
+def support_code(
+    prefix: str,
+    form: Format,
+    modulus: Modulus,
+    shapes: Sequence[Shape],
+    imports: Sequence[Shape],
+    exports: Sequence[Shape],
+) -> str:
+    p, n = form.p, form.limbs
+    minus_inverse = -pow(p, -1, 1 << LIMB_BITS) % (1 << LIMB_BITS)
+    constants = {
+        "p": ("The prime.", p),
+        "minus_p": ("R - p", form.radix - p),
+        "shifted_multiple": (
+            "(k p + 1) / 2^52, for k = -1/p modulo 2^52",
+            minus_inverse * p + 1 >> LIMB_BITS,
+        ),
+        "into_lanes": ("R^2 over the scalar code's R", form.radix**2 * pow(modulus.radix, -1, p) % p),
+        "out_of_lanes": ("The scalar code's R", modulus.radix % p),
+    }
+    environment = Environment(
+        loader=FileSystemLoader(TEMPLATES / "ifma"),
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        keep_trailing_newline=True,
+    )
+    estimate = ((f"s[{i}]", LIMB_BITS * i - form.fold_shift) for i in form.fold_limbs)
+    variables = {
+        "PREFIX": prefix.upper(),
+        "n": n,
+        "words": modulus.limbs,
+        "instructions": INSTRUCTIONS,
+        "constants": {name: (text, braced(map(hex, form.split(x)))) for name, (text, x) in constants.items()},
+        "minus_inverse": hex(minus_inverse),
+        "fold_estimate": _shifted_sum(estimate, "sar"),
+        "fold_multiplier": hex(form.fold_multiplier),
+        "words_to_limbs": _regrouped("w", modulus.limbs, modulus.word_bits, n, LIMB_BITS),
+        "limbs_to_words": _regrouped("x.at", n, LIMB_BITS, modulus.limbs, modulus.word_bits),
+        "shapes": {shape_name(shape): vectors(shape.degree) for shape in (*shapes, *imports, *exports)},
+        "imports": {shape_name(shape): shape.degree for shape in imports},
+        "exports": {shape_name(shape): shape.degree for shape in exports},
+    }
+    names = ("instructions.c.j2", "arithmetic.c.j2")
+    return "\n".join(environment.get_template(name).render(variables) for name in names)
