@@ -39,10 +39,12 @@ _NEON = r"""
 """
 _AARCH64 = r"""
     mov[kniz]? mvni? (add|adc|sub|sbc|neg|ngc|and|bic)s? or[rn] eo[rn] eor3 lsl lsr asr ror extr?
-    rev\d* rbit clz c?cm[pn] tst cs(el|et|etm|inc|inv|neg) c(inc|inv|neg) [su]?bf(i|iz|x|xil|c|m) [su]xt[bhw] adrp?
+    rev\d* rbit clz c?cm[pn] tst cs(el|et|etm|inc|inv|neg) c(inc|inv|neg) [su]?bf(i|iz|x|xil|c|m) [su]xt[bhw]
+    adrp?
     mul madd msub mneg [su]m(ulh|ull|addl|subl|lal|lsl)2? ml[as] pmull2?
     (ld|st)(u?r(s?[bhw])?|p|psw|[1-4]r?) b bl br blr ret cbn?z tbn?z nop brk bti (pac|aut)i[ab]sp hint
-    fmov dup ins [su]mov (zip|uzp|trn)[12] tbl bsl bit bif cm(eq|g[et]|l[et]|h[is]|tst) addp? addv addhn2? xtn2?
+    fmov dup ins [su]mov (zip|uzp|trn)[12] tbl bsl bit bif cm(eq|g[et]|l[et]|h[is]|tst) addp? addv addhn2?
+    xtn2?
     shl shll2? shrn2? [su](shl|shr|sra) [su]shll2? s[lr]i [su](add|sub)[lw]2? [su]ad[da]lp [su](min|max)[pv]?
 """
 _RISCV = r"""

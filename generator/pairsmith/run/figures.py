@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from pairsmith.errors import BuildError
 from pairsmith.run.api import Api
 from pairsmith.run.calls import SampleCalls
 from pairsmith.run.native import NativeMachine
@@ -34,10 +35,15 @@ class Meter:
                 microseconds = round(api.machine.time(symbol, *arguments) * 1e6, 2)
             if self._countable:
                 measured = api.measure(function, *arguments)
+        bound = self._bounds.worst_case(symbol)
+        if measured and measured.stack_bytes > bound:
+            raise BuildError(
+                f"{symbol} used {measured.stack_bytes} bytes of stack, above its bound of {bound}"
+            )
         return Figures(
             microseconds,
             measured.instructions if measured else None,
             api.build.flash_bytes(symbol),
-            self._bounds.worst_case(symbol),
+            bound,
             measured.stack_bytes if measured else None,
         )
