@@ -9,7 +9,7 @@ from pairsmith.targets.registry import TARGETS
 from support.kernel_cases import MODULI, extreme_inputs, random_kernel, typical_kernels
 from support.kernel_runner import CORES, Runner
 
-ASSEMBLED = [name for name in CORES if name in TARGETS]
+ASSEMBLED = [name for name in CORES if name != "armv7"]  # Its code is that of cortex-m4.
 QUICK = {("bn254", False), ("bn254", True), ("one-full-limb", False), ("one-bit-over", False)}
 CASES = [
     pytest.param(name, small, marks=() if (name, small) in QUICK else pytest.mark.matrix)
@@ -42,6 +42,10 @@ def test_kernels_compute_their_definition(target, name, small, tmp_path):
     rng = random.Random(f"{target} {name} {small}")
     kernels = [*typical_kernels(modulus), *(random_kernel(modulus, rng, f"random{i}") for i in range(16))]
     check(target, kernels, small, tmp_path)
+
+
+def test_armv7_code_returns_to_a_caller_in_arm_state(tmp_path):
+    check("armv7", list(typical_kernels(modulus_for("armv7", "bn254"))), False, tmp_path)
 
 
 @pytest.mark.parametrize(

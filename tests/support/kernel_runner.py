@@ -129,6 +129,8 @@ class Runner:
             cpu.mem_write(STACK_TOP - 8, RETURN.to_bytes(8, "little"))
         cpu.emu_start(self.symbols[name]["st_value"], RETURN)
 
+        if core.mode == unicorn.UC_MODE_ARM and core.arch == unicorn.UC_ARCH_ARM:
+            assert cpu.query(unicorn.UC_QUERY_MODE) == unicorn.UC_MODE_ARM
         assert {register: cpu.reg_read(register) for register in preserved} == preserved
         assert cpu.mem_read(guard, 256) == cpu.mem_read(STACK_TOP, 256) == FILL * 256
         after = cpu.mem_read(DATA, len(memory))

@@ -41,7 +41,8 @@ class Load:
 
     Callers let a store overlap them only after the last operation that uses them, or at the same offset
     as that operation's own result. So a Sum, Fold or Trim may store word i once it has read word i for
-    the last time, while a MontMul stores nothing until it has read everything.
+    the last time, while a MontMul stores nothing until it has read everything. A Mul's result never overlaps
+    its operands. In a kernel with several stores, a parameter that overlaps the output is the output itself.
     """
 
     param: int

@@ -42,17 +42,19 @@ def _build(kernel: Kernel, machine: Machine) -> None:
     ops = kernel.ops
     pointers = list(machine.arguments.values())
     last_use = {x: i for i, op in enumerate(ops) for x in operands(op)}
-    early = _early_stores(ops)
+    exposed = _exposed_loads(kernel)
+    early = _early_stores(ops, exposed)
     numbers: list[list[Value]] = []
 
     for i, op in enumerate(ops):
         expiring = [numbers[x] for x in operands(op) if last_use[x] == i and isinstance(ops[x], Load)]
+        under = [] if isinstance(op, Mul) else expiring
         store = op if isinstance(op, Store) else ops[early[i]] if i in early else None
         destination: Destination = ()
         if isinstance(store, Store):
             start = Place(pointers[store.param], store.offset * machine.word_bytes)
             destination = [
-                Slot(start.plus(j * machine.word_bytes), True, [x[j] for x in expiring if j < len(x)])
+                Slot(start.plus(j * machine.word_bytes), True, [x[j] for x in under if j < len(x)])
                 for j in range(ops[store.value].words)
             ]
         if isinstance(op, Load):
@@ -61,20 +63,32 @@ def _build(kernel: Kernel, machine: Machine) -> None:
             numbers.append([] if early.get(op.value) == i else machine.copy(numbers[op.value], destination))
         else:
             numbers.append(_compute(machine, op, numbers, destination or machine.scratch(op.words)))
-        for number in expiring:
-            machine.expired += number
-            machine.stale.update(number)
+        for x in operands(op):
+            if last_use[x] == i and x in exposed:
+                machine.expired += numbers[x]
+                machine.stale.update(numbers[x])
 
 
-def _early_stores(ops: tuple[Op, ...]) -> dict[int, int]:
+def _exposed_loads(kernel: Kernel) -> dict[int, Load]:
+    """The loads from parameters that may be the output itself."""
+    sizes = kernel.param_words
+    return {i: op for i, op in enumerate(kernel.ops) if isinstance(op, Load) and sizes[op.param] == sizes[0]}
+
+
+def _early_stores(ops: tuple[Op, ...], exposed: dict[int, Load]) -> dict[int, int]:
     """For each operation that can write its result as it goes, the Store that this replaces."""
     early: dict[int, int] = {}
-    last_read = -1
-    for i, op in enumerate(ops):
-        if isinstance(op, Store) and op.value >= last_read and not isinstance(ops[op.value], Load):
-            early.setdefault(op.value, i)
-        if any(isinstance(ops[x], Load) for x in operands(op)):
-            last_read = i
+    for i, store in enumerate(ops):
+        if isinstance(store, Store) and not isinstance(maker := ops[store.value], Load):
+            end = store.offset + maker.words
+            clashes = (
+                at > store.value or isinstance(maker, Mul) or load.offset != store.offset
+                for at in range(store.value, i)
+                for x in operands(ops[at])
+                if (load := exposed.get(x)) and load.offset < end and store.offset < load.offset + load.words
+            )
+            if not any(clashes):
+                early.setdefault(store.value, i)
     return early
 
 

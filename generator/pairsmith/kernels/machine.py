@@ -30,6 +30,10 @@ Destination = Sequence[Slot | None]
 """A slot for each word of a result. Words with none are left to the allocator."""
 
 
+def is_firm(destination: Destination) -> bool:
+    return any(slot and slot.firm for slot in destination)
+
+
 class Machine(Program, ABC):
     """Builds one kernel for one target."""
 
@@ -285,7 +289,7 @@ class Chain:
         result: list[Value] = []
         for start in range(0, words, machine.burst):
             stop = min(start + machine.burst, words)
-            if any(destination[start:stop]) or self.carry or machine.significant(ys[start:stop]):
+            if is_firm(destination[start:stop]) or self.carry or machine.significant(ys[start:stop]):
                 machine.fetch(xs[start:stop])
                 machine.fetch(ys[start:stop])
             result += [self.step(xs[i], ys[i], ends and i == words - 1) for i in range(start, stop)]

@@ -5,7 +5,7 @@ The passes are unrolled, or are the body of a loop that keeps its running total 
 
 from collections.abc import Sequence
 
-from pairsmith.kernels.machine import Destination, Machine, Number, Slot
+from pairsmith.kernels.machine import Destination, Machine, Number, Slot, is_firm
 from pairsmith.kernels.program import Place, Value
 
 Pair = tuple[Number, Number]
@@ -108,7 +108,7 @@ def _exactly(destination: Destination, words: int) -> list[Slot | None]:
 
 def _deliver(machine: Machine, number: list[Value], destination: Destination) -> list[Value]:
     """A number in a buffer needs copying only to firm slots."""
-    return machine.copy(number, destination) if any(slot and slot.firm for slot in destination) else number
+    return machine.copy(number, destination) if is_firm(destination) else number
 
 
 def _in_buffer(machine: Machine, number: Number) -> Place:

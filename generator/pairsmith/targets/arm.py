@@ -66,7 +66,7 @@ class Arm(WindowMachine):
         self, x: Value, y: Value, carry: Value | None, subtract: bool, last: bool
     ) -> tuple[Value, Value]:
         mnemonic = ("sbcs" if carry else "subs") if subtract else ("adcs" if carry else "adds")
-        if y.constant is not None and y.constant < 256:
+        if y.constant is not None and y.recipe:
             return self.emit(mnemonic, "wri", x, y.constant)[0], self.flag
         return self.emit(mnemonic, "wrr", x, y)[0], self.flag
 

@@ -22,7 +22,7 @@ class ArmV5(arm.WideArm):
         return self.emit("mul", "err", x, y)[0]
 
     def accumulate(self, a: Value, x: Value, c: Value, t: Value) -> tuple[Value, Value]:
-        if c is self.zero:
+        if t is not self.zero:
             c, t = t, c
         if c is self.zero:
             low, high = self.emit("umull", "eerr", a, x)

@@ -25,7 +25,8 @@ class Thumb2(arm.WideArm):
         if c is self.zero and t is self.zero:
             low, high = self.emit("umull", "wwrr", a, x)
         else:
-            low, high = self.emit("umaal", "xxrr", c, t, a, x, shares=c is not t)
+            # In this order the window stays in its registers, and results ascend as the total's words did.
+            low, high = self.emit("umaal", "xxrr", t, c, a, x, shares=c is not t)
         return low, high
 
     def cancel(self, m: Value, p0: Value, t: Value, zero: Value) -> tuple[Value, Value]:

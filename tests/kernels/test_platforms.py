@@ -1,0 +1,98 @@
+"""The same source under every assembler and object format that a target meets."""
+
+import re
+import subprocess
+
+import pytest
+from elftools.elf.elffile import ELFFile
+
+from pairsmith.errors import InputError
+from pairsmith.ir.kernel import Modulus
+from pairsmith.targets.registry import TARGETS, best_target, find_target
+from support.kernel_cases import MODULI, typical_kernels
+from support.kernel_runner import CORES, assemble, tool
+
+FOREIGN = [
+    ("x86-64", "x86_64-apple-macos11", "_"),
+    ("x86-64", "x86_64-pc-windows-msvc", ""),
+    ("x86-64", "x86_64-w64-mingw32", ""),
+    ("aarch64", "arm64-apple-macos11", "_"),
+    ("aarch64", "aarch64-pc-windows-msvc", ""),
+]
+GNU = [
+    ("x86-64", "x86_64-linux-gnu-gcc -fcf-protection"),
+    ("aarch64", "aarch64-linux-gnu-gcc -mbranch-protection=standard"),
+    ("armv7", "arm-none-eabi-gcc -march=armv7-a -marm"),
+    ("armv7", "arm-none-eabi-gcc -march=armv7-a+simd -mthumb -mfloat-abi=hard"),
+    ("armv5", "arm-none-eabi-gcc -march=armv5te -mthumb"),
+    ("cortex-m4", "arm-none-eabi-gcc -mcpu=cortex-m4 -mthumb"),
+    ("cortex-m4", "arm-none-eabi-gcc -mcpu=cortex-m33 -mthumb"),
+    ("cortex-m0", "arm-none-eabi-gcc -mcpu=cortex-m0 -mthumb"),
+    ("cortex-m0", "arm-none-eabi-gcc -mcpu=cortex-m3 -mthumb"),
+    ("riscv32", "riscv64-unknown-elf-gcc -march=rv32imc -mabi=ilp32"),
+]
+
+
+def source_and_names(target, small=False):
+    kernels = list(typical_kernels(Modulus(MODULI["bn254"], TARGETS[target].word_bits)))
+    return TARGETS[target].assembler.source("t", kernels, small), {f"t_{k.name}" for k in kernels}
+
+
+def global_symbols(path):
+    listing = subprocess.check_output([tool("llvm-nm-19", "llvm-nm"), "-gj", path], text=True)
+    return set(listing.split())
+
+
+@pytest.mark.parametrize(("target", "triple", "underscore"), FOREIGN)
+def test_mach_o_and_coff(target, triple, underscore, tmp_path):
+    source, names = source_and_names(target)
+    built = assemble([tool("clang-19", "clang"), f"--target={triple}"], source, tmp_path)
+    assert global_symbols(built) == {underscore + name for name in names}
+
+
+@pytest.mark.parametrize("small", [False, True])
+@pytest.mark.parametrize(("target", "command"), GNU)
+def test_gnu_as_accepts_it_without_a_warning(target, command, small, tmp_path):
+    source, names = source_and_names(target, small)
+    compiler, *flags = command.split()
+    assert global_symbols(assemble([tool(compiler), *flags], source, tmp_path)) == names
+
+
+@pytest.mark.parametrize("target", CORES)
+def test_each_function_has_a_section_and_needs_no_dynamic_relocation(target, tmp_path):
+    source, names = source_and_names(target)
+    built = assemble([tool("clang-19", "clang"), *CORES[target].flags.split()], source, tmp_path)
+    shared = tmp_path / "kernels.so"
+    subprocess.run([tool("ld.lld-19", "ld.lld"), "-shared", built, "-o", shared], check=True)
+    with built.open("rb") as stream:
+        assert {f".text.{name}" for name in names} <= {s.name for s in ELFFile(stream).iter_sections()}
+    with shared.open("rb") as stream:
+        assert not {s["sh_type"] for s in ELFFile(stream).iter_sections()} & {"SHT_REL", "SHT_RELA"}
+
+
+@pytest.mark.parametrize("target", CORES)
+def test_reserved_registers_are_never_named(target):
+    reserved = {"x86-64": "[xyz]mm[0-9]+", "aarch64": "[xw](18|29|30)", "riscv32": "gp|tp"}.get(target, "r9")
+    assert not re.search(rf"\b({reserved})\b", source_and_names(target)[0])
+
+
+@pytest.mark.parametrize(
+    ("machine", "flags", "best"),
+    [
+        ("x86_64", "bmi2 adx avx512f avx512ifma", "x86-64-ifma"),
+        ("AMD64", "bmi2 adx avx512f", "x86-64"),
+        ("x86_64", "bmi2", "portable"),
+        ("arm64", "", "aarch64"),
+        ("armv7l", "neon", "armv7-neon"),
+        ("armv7l", "", "armv7"),
+        ("s390x", "", "portable"),
+    ],
+)
+def test_native_is_the_best_that_the_cpu_runs(machine, flags, best):
+    assert best_target(machine, set(flags.split())) == best
+    assert best in TARGETS
+
+
+def test_an_unknown_target_suggests_the_nearest():
+    with pytest.raises(InputError, match="cortex-m4"):
+        find_target("cortexm4")
