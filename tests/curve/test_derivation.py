@@ -3,7 +3,6 @@
 import hashlib
 import json
 import random
-import shutil
 import subprocess
 from pathlib import Path
 
@@ -18,9 +17,9 @@ from pairsmith.curve.parameters import is_valid_seed
 from pairsmith.curve.points import Weierstrass
 from pairsmith.curve.tower import read_tower
 from support.cocks_pinch import cocks_pinch
+from support.pari import needs_gp
 
 GOLDEN = json.loads(Path(__file__).with_name("golden.json").read_text())
-needs_gp = pytest.mark.skipif(not shutil.which("gp"), reason="PARI/GP is not installed")
 
 
 def fingerprint(curve):

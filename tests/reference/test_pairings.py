@@ -2,8 +2,6 @@
 
 import json
 import random
-import shutil
-import subprocess
 from functools import cache
 from pathlib import Path
 
@@ -15,6 +13,7 @@ from pairsmith.errors import InputError
 from pairsmith.reference import encoding
 from pairsmith.reference.groups import g1_add, g1_multiply, g2_add, g2_multiply, gt_multiply, gt_power
 from pairsmith.reference.pairings import KINDS, pairing
+from support.pari import needs_gp, pari_pairings
 
 KNOWN = json.loads((Path(__file__).parents[1] / "data" / "known_answers.json").read_text())["curves"]
 SLOW = {"bls48-581", "bls24-629", "bls24-509"}
@@ -39,35 +38,7 @@ def test_known_answers(name):
         assert encoding.gt_from_bytes(curve, bytes.fromhex(known[kind])) == value
 
 
-def pari_pairings(curve, m, n):
-    """Tate and Weil of [m]g1 and [n]g2, in a field that GP builds from the tower's equations."""
-
-    def element(value):
-        return f"({list(value)} * basis[1..{len(value)}]~)"
-
-    lines = [f"p = {curve.p}; r = {curve.r}; one = ffgen([p, {curve.k}])^0; basis = [one];"]
-    for step in curve.gt_field.steps:
-        tail = " + ".join(f"{element(c)} * 'y^{j}" for j, c in enumerate(step.tail))
-        lines.append(f"w = polrootsmod('y^{step.degree} - ({tail}))[1];")
-        lines.append(f"basis = concat([basis * w^j | j <- [0..{step.degree - 1}]]);")
-    (x1, y1), (x2, y2) = (map(element, point) for point in (curve.g1, curve.g2))
-    script = "\n".join(lines) + (
-        f"""
-        s = w^{1 if curve.twist.type == "D" else -1}; E = ellinit([{curve.a}, {curve.b}] * one);
-        P = ellmul(E, [{x1}, {y1}], {m}); Q = ellmul(E, [{x2} * s^2, {y2} * s^3], {n});
-        column(v) = Mod(Colrev(v.pol, {curve.k}), p);
-        show(v) = print(lift(matsolve(matconcat(apply(column, basis)), column(v)))~);
-        show(elltatepairing(E, P, Q, r)^((p^{curve.k} - 1)/r)); show(ellweilpairing(E, P, Q, r));
-        """
-    )
-    done = subprocess.run(
-        ["gp", "-qf", "-s", "256M"], input=script, capture_output=True, text=True, check=True
-    )
-    assert not done.stderr
-    return [tuple(json.loads(line)) for line in done.stdout.splitlines()]
-
-
-@pytest.mark.skipif(not shutil.which("gp"), reason="PARI/GP is not installed")
+@needs_gp
 @pytest.mark.parametrize(
     "name", ["bn254", "tpm-bn-p256", "tanaka8-346", "freeman10-234", "mnt6-224", "ss-1536"]
 )

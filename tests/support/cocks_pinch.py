@@ -1,25 +1,41 @@
 """Curves outside every family, by the method of Cocks and Pinch."""
 
 import random
+from itertools import count
 
 import gmpy2
+from sympy import sqrt_mod
+
+from pairsmith.curve.field import Field
+from pairsmith.curve.points import Weierstrass
 
 
-def cocks_pinch(k, seed, bits=40):
-    """p, r and the trace of a curve y^2 = x^3 + a x, with p about r^2."""
+def cocks_pinch(k, seed, bits=40, discriminant=1):
+    """p, r and t with 4p = t^2 + discriminant * y^2, and p about r^2."""
     rng = random.Random(seed)
     while True:
-        r = rng.getrandbits(bits) * 4 * k + 1
+        r = rng.getrandbits(bits) * 4 * k * discriminant + 1
         if not gmpy2.is_prime(r):
             continue
-        zeta, root = (pow(rng.randrange(2, r), (r - 1) // n, r) for n in (k, 4))
-        if any(pow(zeta, j, r) == 1 for j in range(1, k)) or root * root % r != r - 1:
+        zeta = pow(rng.randrange(2, r), (r - 1) // k, r)
+        if any(pow(zeta, j, r) == 1 for j in range(1, k)):
             continue
-        t, y = zeta + 1 + 3 * r, (zeta - 1) * root % r + 5 * r
-        p, rest = divmod(t * t + y * y, 4)
+        t, y = zeta + 1 + 3 * r, (zeta - 1) * pow(sqrt_mod(-discriminant, r), -1, r) % r + 5 * r
+        p, rest = divmod(t * t + discriminant * y * y, 4)
         if not rest and gmpy2.is_prime(p):
             return p, r, t
 
 
-def cocks_pinch_spec(k, seed=0, bits=40):
-    return "prime: {}\norder: {}\ntrace: {}\n".format(*cocks_pinch(k, seed, bits))
+def cocks_pinch_spec(k):
+    """A small curve y^2 = x^3 + a x, which has a quartic twist if 4 divides k."""
+    return "prime: {}\norder: {}\ntrace: {}\n".format(*cocks_pinch(k, 0))
+
+
+def general_cocks_pinch_spec(k, bits):
+    """A curve with j = -3375, so that neither a nor b is 0, given by p, r, a and b alone."""
+    p, r, t = cocks_pinch(k, 0, bits, discriminant=7)
+    for c in count(p // 3):
+        a, b = -35 * c**2 % p, 98 * c**3 % p
+        curve = Weierstrass(Field(p), (a,), (b,))
+        if not curve.mul(next(curve.points()), p + 1 - t):
+            return f"p: {p}\nr: {r}\na: {a}\nb: {b}\n"

@@ -204,7 +204,18 @@ class Value:
 
     def _product(self, other: Value) -> Value:
         a, b = sorted((self, other), key=lambda value: (-value.degree, value.node))
+        if a.degree == b.degree > 1 and a.node != b.node:
+            for x, y in ((a, b), (b, a)):
+                if (scalar := y._in_base_field()) is not None:
+                    return x._product(scalar)
         return Value(self.graph, self.graph.intern(Product(a.node, b.node), a.degree), a.sign * b.sign)
+
+    def _in_base_field(self) -> Value | None:
+        """The value in Fp that this one only embeds, as a coefficient of a Tate pairing's line does."""
+        match self.graph.nodes[self.node]:
+            case Linear(((factor, x),)) if factor == tuple(row[:1] for row in matrix.diagonal(self.degree)):
+                return Value(self.graph, x, self.sign)
+        return None
 
     def _times_constant(self, constant: Element) -> Value:
         graph = self.graph
