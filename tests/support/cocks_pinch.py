@@ -20,7 +20,8 @@ def cocks_pinch(k, seed, bits=40, discriminant=1):
         zeta = pow(rng.randrange(2, r), (r - 1) // k, r)
         if any(pow(zeta, j, r) == 1 for j in range(1, k)):
             continue
-        t, y = zeta + 1 + 3 * r, (zeta - 1) * pow(sqrt_mod(-discriminant, r), -1, r) % r + 5 * r
+        t = zeta + 1 + rng.randrange(4) * r
+        y = (zeta - 1) * pow(sqrt_mod(-discriminant, r), -1, r) % r + rng.randrange(4, 8) * r
         p, rest = divmod(t * t + discriminant * y * y, 4)
         if not rest and gmpy2.is_prime(p):
             return p, r, t
