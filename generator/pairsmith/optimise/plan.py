@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from pairsmith.chains.final_exp import HardPart, hard_part
-from pairsmith.chains.miller import miller_vector
+from pairsmith.chains.final_exp import HardPart
+from pairsmith.chains.kinds import choose_pairing, final_chain, loop_vector
 from pairsmith.curve.model import Curve
 from pairsmith.formulas.lines import COORDINATES
 from pairsmith.formulas.pairing import Pairing, build_pairing
@@ -23,21 +23,24 @@ class Plan:
     picks: Mapping[str, str]
     cost: float
     """The time of one pairing, plus the back end's price for the code."""
+    kind: str
+    """Which pairing it is: optimal-ate, tate, ..."""
 
 
 def plan_pairing(
     curve: Curve, options: Options, coordinates: str, backend: Backend, start: Mapping[str, str]
 ) -> Plan:
-    vector, hard = miller_vector(curve), hard_part(curve, options.final_exp == "exact")
+    kind = choose_pairing(curve, options.pairing)
+    vector, hard = loop_vector(curve, kind), final_chain(curve, kind, options.final_exp == "exact")
 
     def build(choices: Choices) -> Pairing:
-        return build_pairing(curve, coordinates, vector, hard, choices)
+        return build_pairing(curve, coordinates, vector, hard, choices, kind)
 
     def cost(pairing: Pairing) -> float:
         return total_cost(backend, pairing.whole) + backend.byte_cost * total_bytes(backend, [pairing.whole])
 
     best = search(build, cost, start)[0]
-    return Plan(coordinates, best.result, vector, hard, best.picks, best.cost)
+    return Plan(coordinates, best.result, vector, hard, best.picks, best.cost, kind)
 
 
 def best_plan(curve: Curve, options: Options, backend: Backend, start: Mapping[str, str]) -> Plan:
