@@ -19,6 +19,7 @@ from pairsmith.curve.keys import FORMAT, Spec
 from pairsmith.curve.maps import SSWU_MEMBERS, group_curve, read_sswu
 from pairsmith.curve.model import Curve, Sswu
 from pairsmith.curve.parameters import read_parameters
+from pairsmith.curve.small import BROKEN, SmallCurve, is_small, read_small_curve, small_sizes
 from pairsmith.curve.tokens import shorten
 from pairsmith.curve.tower import default_tower, read_tower
 from pairsmith.curve.twist import read_coordinate, read_twist, twist_degree
@@ -65,9 +66,14 @@ def summarise(name: str) -> Summary:
     """What `gen list` shows, without the cost of completing the spec."""
     path = find_spec(name)
     spec = Spec(parse_document(read_file(path), str(path)))
-    numbers, options = read_parameters(spec), spec.options()
-    family = numbers.family.name if numbers.family else None
-    sizes = (numbers.k, numbers.p.bit_length(), numbers.r.bit_length())
+    options = spec.options()
+    if is_small(spec):
+        family, sizes = None, small_sizes(spec)
+        options.setdefault("note", f"broken: {BROKEN}.")
+    else:
+        numbers = read_parameters(spec)
+        family = numbers.family.name if numbers.family else None
+        sizes = (numbers.k, numbers.p.bit_length(), numbers.r.bit_length())
     return Summary(
         spec.name(path.stem), family, *sizes, *map(options.get, ("security_bits", "source", "note"))
     )
@@ -77,6 +83,8 @@ def curve_from_text(text: str, source: str) -> Curve:
     """`source` is the file name that errors cite, and its stem is the default name of the curve."""
     spec = Spec(parse_document(text, source))
     name, options = spec.name(PurePath(source).stem), spec.options()
+    if is_small(spec):
+        return read_small_curve(spec, name)
     parameters = read_parameters(spec)
     p, r, k = parameters.p, parameters.r, parameters.k
     if (entry := spec.get("security_bits")) and entry.integer() > (most := (r.bit_length() + 1) // 2):
@@ -120,7 +128,9 @@ def notices(curve: Curve) -> list[str]:
     """One-line warnings for whoever generates this curve."""
     lines = [f"{curve.name}: {curve.spec['note']}"] if "note" in curve.spec else []
     bits = curve.spec.get("security_bits")
-    if not isinstance(bits, int):
+    if isinstance(curve, SmallCurve):
+        lines.append(f"{curve.name} is broken: {BROKEN}.")
+    elif not isinstance(bits, int):
         lines.append(f"{curve.name} has no security estimate.")
     elif bits < ADVISED_SECURITY_BITS:
         lines.append(f"{curve.name} has about {bits} bits of security, below {ADVISED_SECURITY_BITS}.")

@@ -32,6 +32,11 @@ def polynomial(coefficients: Polynomial) -> str:
     return text if denominator == 1 else f"({text})/{denominator}"
 
 
+def sparse_polynomial(name: str, terms: Iterable[tuple[int, int]]) -> str:
+    """From exponents with their coefficients."""
+    return _sum((c, _power(name, exponent)) for exponent, c in terms)
+
+
 def element(field: Field, value: Element) -> int | str:
     if not any(value[1:]):
         return residue(value[0], field.p)

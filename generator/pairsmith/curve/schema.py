@@ -19,6 +19,7 @@ def json_schema() -> dict[str, object]:
     shapes: dict[str, object] = {
         "format": {"const": FORMAT},
         "name": {"type": "string", "pattern": "^[A-Za-z][A-Za-z0-9_-]*$", "maxLength": MAX_NAME_LENGTH},
+        "characteristic": {"enum": [2, 3]},
         "family": {"enum": list(FAMILIES)},
         "tower": {"type": "array", "items": {"type": "string"}},
         "twist": {"enum": ["D", "M"]},
@@ -35,6 +36,10 @@ def json_schema() -> dict[str, object]:
         "title": "pairsmith curve spec",
         "type": "object",
         "properties": {**curve, **{key: option.schema for key, option in OPTIONS.items()}},
-        "anyOf": [{"required": ["family", "u"]}, {"required": ["prime", "order"]}],
+        "anyOf": [
+            {"required": ["family", "u"]},
+            {"required": ["prime", "order"]},
+            {"required": ["characteristic", "field_polynomial"]},
+        ],
         "additionalProperties": False,
     }
