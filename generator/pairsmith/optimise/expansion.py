@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from pairsmith.formulas.products import PRODUCTS, SQUARES
+from pairsmith.ir import matrix
 from pairsmith.ir.kernel import Kernel, Modulus
 from pairsmith.ir.schedule import Buffer, resting_bound
 from pairsmith.optimise.cutting import cut_kernel
 from pairsmith.optimise.fusion import Cluster
 from pairsmith.optimise.net import OUTPUT, Net, Vertex, by_direction, common_factor, is_identity
-from pairsmith.optimise.numbers import Combination, Number, Numbers
+from pairsmith.optimise.numbers import Combination, Numbers
 from pairsmith.optimise.policy import Policy
-from pairsmith.ir import matrix
 
 CORRECTIONS = ("late", "early", "always")
 """An operand is corrected when it must be, or also when further sums build on it, or in any case."""

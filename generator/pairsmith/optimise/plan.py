@@ -26,6 +26,10 @@ class Plan:
     kind: str
     """Which pairing it is: optimal-ate, tate, ..."""
 
+    @property
+    def miller_vector(self) -> tuple[int, ...] | None:
+        return self.vector if self.kind == "optimal-ate" else None
+
 
 def plan_pairing(
     curve: Curve, options: Options, coordinates: str, backend: Backend, start: Mapping[str, str]

@@ -9,7 +9,7 @@ from itertools import groupby
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from pairsmith.emit.package import render
+from pairsmith.emit.templates import render
 from pairsmith.errors import BuildError
 from pairsmith.run.build import Build
 from pairsmith.run.calls import Arguments

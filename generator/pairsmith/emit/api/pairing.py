@@ -1,0 +1,18 @@
+"""One pairing, and the self-test."""
+
+from pairsmith.emit.source import Source
+from pairsmith.formulas import fields
+from pairsmith.reference import encoding, groups, pairings
+
+
+def variables(c: Source) -> dict[str, object]:
+    curve, plan = c.curve, c.plan
+    textbook = pairings.pairing(curve, plan.kind, curve.g1, curve.g2, plan.miller_vector)
+    return {
+        "pairing": plan.pairing,
+        "gt_power": plan.hard_part.gt_power,
+        "multiply": fields.multiply(curve.gt_field),
+        "answer": encoding.gt_to_bytes(
+            curve, groups.gt_power(curve, textbook, plan.hard_part.gt_power % curve.r)
+        ),
+    }

@@ -1,0 +1,177 @@
+"""From a curve, a target and options to the three source files, with what was proved about them."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, replace
+from typing import Any
+
+from pairsmith.curve.model import Curve
+from pairsmith.curve.names import default_prefix, prefix_problem
+from pairsmith.emit.api import encoding, field, groups, pairing
+from pairsmith.emit.lanes import Lanes, lane_engine
+from pairsmith.emit.source import Source
+from pairsmith.emit.templates import render
+from pairsmith.errors import InputError
+from pairsmith.ir.kernel import Kernel
+from pairsmith.ir.program import Routine
+from pairsmith.ir.schedule import resting_bound
+from pairsmith.optimise.backend import Backend, total_counts
+from pairsmith.optimise.options import Options
+from pairsmith.optimise.plan import best_plan
+from pairsmith.optimise.scalar import ScalarBackend, unit_field
+from pairsmith.prove.exponents import check_hard_part, check_power
+from pairsmith.prove.ranges import Limits, check_ranges
+from pairsmith.prove.translation import check_translation
+from pairsmith.targets.target import Target
+
+_SECTIONS = (field, groups, encoding, pairing)
+
+InputLimits = list[list[tuple[int, int, int]]]
+"""For each input of a kernel, the offset, the words and the greatest value of each part."""
+
+
+@dataclass(frozen=True)
+class Library:
+    curve: Curve
+    target: Target
+    prefix: str
+    files: Mapping[str, str]
+    manifest: Mapping[str, Any]
+    kernels: Sequence[Kernel]
+    """Those that formulas call. Each is a function of the C file, under its name."""
+    kernel_limits: Mapping[str, InputLimits]
+    assembled: Sequence[Kernel]
+    """Those that the assembly file defines."""
+    pairing: str
+    miller_vector: tuple[int, ...] | None
+    gt_power: int
+    coords: str
+    counts: Mapping[str, Mapping[str, int]]
+
+
+def with_spec_defaults(curve: Curve, options: Options) -> Options:
+    def default(key: str, otherwise: str) -> str:
+        return str(curve.spec.get(key, otherwise))
+
+    prefix = default("prefix", default_prefix(curve.name)) if options.prefix is None else options.prefix
+    if problem := prefix_problem(prefix):
+        raise InputError(f"the prefix cannot be used: {problem}")
+    coords, final_exp = (
+        options.coords or default("coordinates", "auto"),
+        options.final_exp or default("final_exp", "fast"),
+    )
+    return replace(options, prefix=prefix, coords=coords, final_exp=final_exp)
+
+
+def build_library(curve: Curve, target: Target, given: Options) -> Library:
+    options = with_spec_defaults(curve, given)
+    prefix = str(options.prefix)
+    scalar = ScalarBackend(unit_field(curve), target, options.opt == "size", options.costs)
+    engine = lane_engine(curve, target, options)
+    backend: Backend = engine or scalar
+    plan = best_plan(curve, options, backend, engine.preferences if engine else {})
+    c = Source(curve, target, options, prefix, scalar, Lanes(engine) if engine else None, plan)
+    files, lane_proofs = _files(c)
+    limits, proved = _prove(c)
+    parts = {
+        "miller_loop": plan.pairing.miller_loop,
+        "final_exp": plan.pairing.final_exp,
+        "pairing": plan.pairing.whole,
+    }
+    counts = {name: asdict(total_counts(backend, part)) for name, part in parts.items()}
+    manifest = {
+        "format": 1,
+        "prefix": prefix,
+        "sources": [name for name in files if not name.endswith(".h")],
+        "cflags": [],
+        "spec": curve.spec,
+        "target": target.name,
+        "options": asdict(given),
+        "pairing": plan.kind,
+        "coordinates": plan.coordinates,
+        **({"miller_vector": [str(n) for n in plan.vector]} if plan.kind == "optimal-ate" else {}),
+        "gt_power": str(plan.hard_part.gt_power),
+        "counts": counts,
+        "proved": [*proved, *lane_proofs],
+    }
+    return Library(
+        curve=curve,
+        target=target,
+        prefix=prefix,
+        files=files,
+        manifest=manifest,
+        kernels=[c.kernels.named(kernel) for kernel in limits],
+        kernel_limits={c.kernels.name(kernel): _input_limits(kernel, limits) for kernel in limits},
+        assembled=c.kernels.leaves if target.assembler else [],
+        pairing=plan.kind,
+        miller_vector=plan.miller_vector,
+        gt_power=plan.hard_part.gt_power,
+        coords=plan.coordinates,
+        counts=counts,
+    )
+
+
+def _files(c: Source) -> tuple[dict[str, str], Sequence[str]]:
+    """The sections come first, since they decide which formulas and kernels there are."""
+    prefix, assembler = c.prefix, c.target.assembler
+    common = {"c": c, "curve": c.curve, "target": c.target, "prefix": prefix, "upper": prefix.upper()}
+    sections: dict[str, list[str]] = {"h": [], "c": []}
+    for section in _SECTIONS:
+        name, variables = section.__name__.rpartition(".")[2], section.variables(c)
+        for suffix, texts in sections.items():
+            texts += filter(None, [render(f"library/{name}.{suffix}", **common, **variables).strip()])
+    lanes, lane_functions = c.lanes.code(prefix) if c.lanes else (None, "")
+    functions = c.functions_text()
+    files = {
+        f"{prefix}.h": render(
+            "library/library.h", **common, types=c.public_types_text(), sections=sections["h"]
+        ),
+        f"{prefix}.c": render(
+            "library/library.c",
+            **common,
+            modulus=c.modulus,
+            resting_bound=resting_bound(c.modulus),
+            types=c.types_text(),
+            prototypes=assembler and c.kernels.prototypes(prefix),
+            kernels=c.kernels.portable(),
+            composites=c.kernels.composites(),
+            constants=c.constants_text(),
+            functions=functions,
+            lanes=lanes,
+            lane_functions=lane_functions,
+            entries="\n\n".join(c.entries.values()),
+            sections=sections["c"],
+        ),
+    }
+    if assembler:
+        kernels = assembler.source(prefix, c.kernels.leaves, c.small)
+        files[f"{prefix}_asm.S"] = render("library/library.S", **common, kernels=kernels, lanes=lanes)
+    return files, lanes.proved if lanes else ()
+
+
+def _prove(c: Source) -> tuple[Limits, list[str]]:
+    """Raises ProofError, so that nothing unproved is written."""
+    check_hard_part(c.curve, c.plan.hard_part, c.plan.kind)
+    for exponent, chain in c.plan.pairing.power_chains.items():
+        check_power(chain, exponent)
+    limits: Limits = {}
+    for routine in c.functions:
+        if isinstance(routine, Routine):
+            optimised = c.backend.compiled(routine)
+            check_ranges(optimised.schedule, limits)
+            check_translation(optimised.schedule, optimised.graph)
+    return limits, [
+        "the final exponentiation's chains, on exponents",
+        "the range of every value in every formula",
+        "each optimised formula against its graph, at a random point",
+    ]
+
+
+def _input_limits(kernel: Kernel, limits: Limits) -> InputLimits:
+    return [
+        [
+            (load.offset, load.words, largest)
+            for load, largest in limits[kernel].items()
+            if load.param == param
+        ]
+        for param in range(1, len(kernel.param_words))
+    ]

@@ -1,0 +1,123 @@
+"""A library's source under construction. Templates see it as `c`, and what they ask of it gets emitted."""
+
+from collections.abc import Sequence
+
+from pairsmith.curve.field import Element
+from pairsmith.curve.model import Curve
+from pairsmith.emit import c_types
+from pairsmith.emit.c_functions import procedure_text, routine_text
+from pairsmith.emit.c_kernels import KernelTable
+from pairsmith.emit.lanes import Lanes, variables_of
+from pairsmith.formulas.points import affine_point
+from pairsmith.ir.program import Function, Routine, Shape, reachable, shape_name
+from pairsmith.optimise.options import Options
+from pairsmith.optimise.plan import Plan
+from pairsmith.optimise.scalar import ScalarBackend
+from pairsmith.targets.target import Target
+
+
+class Source:
+    def __init__(
+        self,
+        curve: Curve,
+        target: Target,
+        options: Options,
+        prefix: str,
+        backend: ScalarBackend,
+        lanes: Lanes | None,
+        plan: Plan,
+    ) -> None:
+        self.curve, self.target, self.options, self.prefix = curve, target, options, prefix
+        self.backend, self.lanes, self.plan = backend, lanes, plan
+        self.modulus, self.small = backend.modulus, options.opt == "size"
+        self.kernels = KernelTable(backend.costing)
+        self.entries: dict[str, str] = {}
+        self._roots: list[Function] = []
+        self._shapes: dict[str, Shape] = {}
+        self._public: dict[str, tuple[Shape, str]] = {}
+        self._constants: dict[Element, str] = {}
+        self.publish(affine_point("g1", curve.base_field), "g1")
+        self.publish(affine_point("g2", curve.twist.field), "g2")
+        self.publish(curve.gt_field, "gt")
+
+    def use(self, function: Function) -> str:
+        """The name of a static function on the scalar kernels."""
+        self._roots.append(function)
+        return function.name
+
+    def fastest(self, function: Function) -> str:
+        """Like `use`, but in vector lanes where there are any. That pays only for a long procedure."""
+        self.use(function)
+        if not self.lanes:
+            return function.name
+        name = f"run_{function.name}"
+        self.entries[name] = self.lanes.entry(function, name)
+        return name
+
+    def type(self, shape: Shape) -> str:
+        self._shapes.update({shape_name(part): part for part in c_types.with_parts(shape)})
+        return shape_name(shape)
+
+    def publish(self, shape: Shape, name: str) -> str:
+        """Defines the shape's struct in the header, under this name with the prefix."""
+        for part in c_types.with_parts(shape):
+            self._public.setdefault(self.type(part), (part, name if part == shape else shape_name(part)))
+        return f"{self.prefix}_{name}"
+
+    def constant(self, shape: Shape, coefficients: Sequence[int]) -> str:
+        """An initialiser."""
+        stored = [c * self.modulus.radix % self.modulus.p for c in coefficients]
+        return _in_function(c_types.initialiser(shape, stored, self.modulus))
+
+    def words(self, value: int, count: int | None = None) -> str:
+        """An initialiser for an array of limbs, as long as p unless a count of words is given."""
+        return _in_function(c_types.words(value, count or self.modulus.limbs, self.modulus.word_bits))
+
+    def bytes(self, data: Sequence[int]) -> str:
+        return _in_function(c_types.braced([f"{byte:#04x}" for byte in data], 16))
+
+    @property
+    def functions(self) -> list[Function]:
+        return reachable(self._roots)
+
+    def functions_text(self) -> str:
+        hook = f"{self.prefix.upper()}_YIELD();"
+        return "\n\n".join(
+            routine_text(self.backend.compiled(f).schedule, self.kernels.name, self._constant_name)
+            if isinstance(f, Routine)
+            else procedure_text(f, hook)
+            for f in self.functions
+        )
+
+    def _constant_name(self, stored: Element) -> str:
+        return self._constants.setdefault(stored, f"constant{len(self._constants)}")
+
+    def constants_text(self) -> str:
+        """Of the functions, which must have been printed."""
+        lines = []
+        for stored, name in self._constants.items():
+            field = self.backend.unit if len(stored) > 1 else self.curve.base_field
+            value = c_types.initialiser(field, stored, self.modulus)
+            lines.append(f"MAYBE_UNUSED static const {shape_name(field)} {name} = {value};")
+        return "\n".join(lines)
+
+    def public_types_text(self) -> str:
+        prefix, bits = f"{self.prefix}_", f"{self.prefix.upper()}_LIMB_BITS"
+        shapes = self._public.values()
+        return "\n".join(
+            c_types.struct(shape, prefix + name, prefix, self.modulus, bits) for shape, name in shapes
+        )
+
+    def types_text(self) -> str:
+        for variable in variables_of(self.functions):
+            self.type(variable.shape)
+        return "\n".join(
+            f"typedef {self.prefix}_{self._public[name][1]} {name};"
+            if name in self._public
+            else c_types.struct(shape, name, "", self.modulus, "LIMB_BITS")
+            for name, shape in self._shapes.items()
+        )
+
+
+def _in_function(initialiser: str) -> str:
+    return initialiser.replace("\n", "\n    ")
