@@ -1,0 +1,1 @@
+"""The ARMv7 NEON engine: two field elements at a time, in signed limbs."""

@@ -1,0 +1,161 @@
+"""Straight-line NEON code on virtual registers, and their allocation."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from pairsmith.ir.neon_kernel import KERNEL_POINTERS
+
+POOL = KERNEL_POINTERS[-1]
+"""Points to the constants of a kernel that has any."""
+
+_ACCUMULATING = ("vmlal", "vmls", "vsra", "vrsra", "vbic")
+
+
+class Register(NamedTuple):
+    """`size` D registers from `first` on, within a group that is allocated as one run."""
+
+    group: int
+    first: int
+    size: int
+    lane: int | None = None
+
+    def part(self, at: int, size: int = 1) -> Register:
+        return Register(self.group, self.first + at, size)
+
+    def scalar(self, lane: int) -> Register:
+        return Register(self.group, self.first, 1, lane)
+
+
+class Instruction(NamedTuple):
+    name: str
+    operands: tuple[Register | str, ...]
+    pointer: str | None = None
+    span: range = range(0)
+    """The bytes of its parameter that it loads or stores."""
+
+    @property
+    def is_store(self) -> bool:
+        return self.name.startswith("vst")
+
+    @property
+    def written(self) -> tuple[Register, ...]:
+        first = self.operands[0]
+        return (first,) if isinstance(first, Register) and not self.is_store else ()
+
+    @property
+    def read(self) -> list[Register]:
+        skip = not (self.is_store or self.name.startswith(_ACCUMULATING))
+        return [x for x in self.operands[skip:] if isinstance(x, Register)]
+
+    def text(self, homes: Sequence[int]) -> str:
+        def name(x: Register | str) -> str:
+            if isinstance(x, str):
+                return x
+            d = homes[x.group] + x.first
+            if self.span:
+                return f"{{d{d}-d{d + x.size - 1}}}" if x.size > 1 else f"{{d{d}}}"
+            return f"q{d // 2}" if x.size == 2 else f"d{d}" if x.lane is None else f"d{d}[{x.lane}]"
+
+        return f"{self.name} {', '.join(map(name, self.operands))}"
+
+
+def immediates(value: int) -> list[int]:
+    """Parts of a value below 2^20 that each fit a Thumb-2 addition."""
+    return [part for part in (value & ~0xFFF, value & 0xFFF) if part]
+
+
+@dataclass
+class Code:
+    instructions: list[Instruction] = field(default_factory=list)
+    sizes: list[int] = field(default_factory=list)
+    pool: list[int] = field(default_factory=list)
+    """32-bit constants, in the order in which they are loaded."""
+    _positions: dict[str, int] = field(default_factory=dict)
+
+    @property
+    def pool_first(self) -> bool:
+        """Whether the end of the code is too far for ADR, so that it must branch over its constants."""
+        return bool(self.pool) and len(self.instructions) > 1000
+
+    @property
+    def executed(self) -> int:
+        """With the return, and the instructions that find the constants."""
+        return len(self.instructions) + 1 + bool(self.pool) + self.pool_first
+
+    def new(self, size: int) -> Register:
+        self.sizes.append(size)
+        return Register(len(self.sizes) - 1, 0, size)
+
+    def emit(self, name: str, out: Register, *operands: Register | int) -> Register:
+        self.instructions.append(
+            Instruction(name, (out, *(f"#{x}" if isinstance(x, int) else x for x in operands)))
+        )
+        return out
+
+    def copy_pointer(self, new: str, old: str) -> None:
+        self.instructions.append(Instruction("mov", (new, old), new))
+        self._positions[new] = self._positions.get(old, 0)
+
+    def transfer(self, name: str, registers: Register, pointer: str, offset: int) -> Register:
+        """NEON loads and stores take no offset, so each pointer walks through its vector."""
+        step = offset - self._positions.get(pointer, 0)
+        for part in immediates(abs(step)):
+            self.instructions.append(
+                Instruction("add" if step > 0 else "sub", (pointer, pointer, f"#{part}"), pointer)
+            )
+        span = range(offset, offset + 8 * registers.size)
+        self.instructions.append(Instruction(name, (registers, f"[{pointer}:64]!"), pointer, span))
+        self._positions[pointer] = span.stop
+        return registers
+
+    def load(self, size: int, pointer: str, offset: int) -> Register:
+        return self.transfer("vld1.32", self.new(size), pointer, offset)
+
+    def store(self, registers: Register, pointer: str, offset: int) -> None:
+        self.transfer("vst1.32", registers, pointer, offset)
+
+    def constants(self, words: Sequence[int]) -> Register:
+        offset = 4 * len(self.pool)
+        self.pool += [*words, *[0] * (len(words) % 2)]
+        return self.load((len(words) + 1) // 2, POOL, offset)
+
+
+def allocate(code: Code) -> list[int] | None:
+    """The first D register of each group, or None if they do not fit. Nothing is ever spilled."""
+    starts: dict[tuple[int, int], int] = {}
+    lives = [[0] * size for size in code.sizes]
+    scalars = set()
+    for at, instruction in enumerate(code.instructions):
+        for time, registers in ((2 * at, instruction.read), (2 * at + 1, instruction.written)):
+            for x in registers:
+                if x.lane is not None:
+                    scalars.add(x.group)
+                for d in range(x.first, x.first + x.size):
+                    lives[x.group][d] = (2 << time) - (1 << starts.setdefault((x.group, d), time))
+
+    def attempt(order: Sequence[int], spread: bool) -> list[int] | None:
+        busy, homes = [0] * 32, [0] * len(lives)
+        for group in order:
+            life, step = lives[group], min(2, len(lives[group]))
+            # Only d0 to d15 can supply a scalar.
+            places = range(0, (16 if group in scalars else 32) - len(life) + 1, step)
+            free = [
+                at
+                for at in (places if group in scalars else reversed(places))
+                if not any(busy[at + d] & mask for d, mask in enumerate(life))
+            ]
+            if not free:
+                return None
+            # The register that has been idle longest leaves the scheduler most freedom.
+            before = (1 << max(life).bit_length()) - 1
+            idle = (max((b & before).bit_length() for b in busy[at : at + len(life)]) for at in free)
+            homes[group] = min(zip(idle, free, strict=True))[1] if spread else free[0]
+            for d, mask in enumerate(life):
+                busy[homes[group] + d] |= mask
+        return homes
+
+    by_size = sorted(range(len(lives)), key=lambda group: (group not in scalars, -len(lives[group])))
+    return attempt(by_size, True) or attempt(by_size, False)

@@ -1,0 +1,88 @@
+"""Finds the cheapest variant of each routine, for one layout."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from pairsmith.curve.field import Field, Step
+from pairsmith.ir.choices import Choices
+from pairsmith.ir.counts import Counts
+from pairsmith.ir.graph import Graph, Slot
+from pairsmith.ir.neon_kernel import Invert, Layout, Normalise, Operation
+from pairsmith.ir.program import Routine, Variable
+from pairsmith.lanes.neon import vectors
+from pairsmith.lanes.neon.frame import Frame, frame
+from pairsmith.lanes.neon.kernels import Kernels, kernel_counts
+from pairsmith.lanes.neon.pairs import paired
+from pairsmith.lanes.neon.plan import plan
+from pairsmith.optimise.search import search
+
+_NEVER_BEST = ("toom-3", "flat", "sum-of-products")
+"""Too heavy for the limbs, or found anyway when coefficients move into factors."""
+
+
+@dataclass(frozen=True)
+class CompiledRoutine:
+    graph: Graph
+    frame: Frame
+    counts: Counts
+    cost: float
+    code_bytes: int
+
+
+class _Narrowed(Choices):
+    def __init__(self, choices: Choices) -> None:
+        self._choices = choices
+
+    def pick(self, key: str, options: Iterable[str]) -> str:
+        return self._choices.pick(key, [name for name in options if name not in _NEVER_BEST])
+
+
+class Compiler:
+    def __init__(
+        self, layout: Layout, unit: Field, scalar_radix: int, inversion: float, byte_cost: float
+    ) -> None:
+        self.layout, self.kernels = layout, Kernels(layout)
+        self._unit, self._scalar_radix = unit, scalar_radix
+        self._inversion, self._byte_cost = inversion, byte_cost
+        self._compiled: dict[str, CompiledRoutine] = {}
+
+    def compiled(self, routine: Routine) -> CompiledRoutine:
+        if routine.name not in self._compiled:
+            tried = search(lambda choices: self.variant(routine, choices), lambda result: result.cost)
+            self._compiled[routine.name] = tried[0].result
+        return self._compiled[routine.name]
+
+    def variant(self, routine: Routine, choices: Choices) -> CompiledRoutine:
+        graph = routine.trace(self._unit, _Narrowed(choices))
+        planned = plan(graph if self._unit.steps else paired(graph), self.kernels, self._scalar_radix)
+        return self._priced(routine, graph, planned)
+
+    def conversion(self, inward: bool) -> tuple[Routine, CompiledRoutine]:
+        """Changes the Montgomery radix of one vector. On the way in, its limbs are unsigned."""
+        p = self.layout.p
+        pair = Field(p, (Step("i", 2, ((p - 1,),)),))
+        ratio = pow(self.layout.radix * pow(self._scalar_radix, -1, p), 1 if inward else -1, p)
+        graph = Graph(pair)
+        graph.output(Slot(0, 0), graph.input(Slot(0, 0), 2) * graph.constant((ratio,)))
+        summary = f"out = a, changed {'to' if inward else 'from'} the radix of the lanes"
+        name = "enter" if inward else "leave"
+        routine = Routine(name, summary, (Variable("out", pair),), (Variable("a", pair),), lambda *_: graph)
+        planned = plan(graph, self.kernels, self._scalar_radix)
+        if inward:
+            normal, planned.inputs[0, 0] = planned.inputs[0, 0], planned.new()
+            planned.steps.insert(0, vectors.Step(Normalise((1,)), [normal], [planned.count]))
+        return routine, self._priced(routine, graph, planned)
+
+    def _executed(self, kernel: Operation) -> float:
+        return self._inversion if isinstance(kernel, Invert) else self.kernels.code(kernel).executed
+
+    def _priced(self, routine: Routine, graph: Graph, planned: vectors.Vectors) -> CompiledRoutine:
+        result = frame(planned, [v.shape for v in routine.outputs], [v.shape for v in routine.inputs])
+        own = len(result.lines(lambda _: ""))
+        return CompiledRoutine(
+            graph,
+            result,
+            sum((kernel_counts(kernel) for kernel, _ in result.calls), Counts()),
+            own + result.parameters + 1 + sum(self._executed(kernel) for kernel, _ in result.calls),
+            4 * own + self.layout.narrow_bytes * len(result.constants),
+        )

@@ -1,0 +1,124 @@
+"""For towers that do not start with a quadratic step: pairs up the products and sums of a graph over Fp."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from pairsmith.ir.graph import Constant, Graph, Input, Inverse, Linear, Product, Slot, Value, operands
+from pairsmith.lanes.neon.cut import narrow_uses, owners, reduction_points, wide_operands
+
+
+def paired(graph: Graph) -> Graph:
+    """The same function, in a graph whose nodes of degree 2 multiply lane by lane."""
+    sums, products = _Matching(graph).pairs()
+    result = Graph(graph.unit)
+    values: dict[int, Value] = {}
+    bare: dict[int, Value] = {}
+
+    def factor(nodes: Sequence[int]) -> Value:
+        if len(set(nodes)) == 1:
+            return value(nodes[0])
+        vector = result.pack([value(x) for x in nodes])
+        for x, lane in zip(nodes, vector.coefficients(), strict=True):
+            # A longer sum can start from this one.
+            if x not in sums and isinstance(graph.nodes[x], Linear):
+                values[x] = lane
+        return vector
+
+    def computed(at: int) -> Value:
+        match graph.nodes[at]:
+            case Input(slot, _):
+                return result.input(slot, 1)
+            case Constant(constant):
+                return result.constant(constant)
+            case Inverse(a):
+                return value(a).inverse()
+            case Linear(terms):
+                return result.linear([(m, value(x)) for m, x in terms], 1)
+        if at not in bare:
+            pair = products.get(at, (at,))
+            first, *others = (operands(graph.nodes[x]) for x in pair)
+            rows = [first, *(x[::-1] if x[0] == first[1] or x[1] == first[0] else x for x in others)]
+            a, b = sorted(map(factor, zip(*rows, strict=True)), key=lambda x: -x.degree)
+            product = Value(result, result.intern(Product(a.node, b.node), a.degree), a.sign * b.sign)
+            bare.update(zip(pair, product.coefficients(), strict=True))
+        return bare[at]
+
+    def value(at: int) -> Value:
+        if at not in values and at in sums:
+            values.update(
+                zip(sums[at], result.pack([computed(x) for x in sums[at]]).coefficients(), strict=True)
+            )
+        elif at not in values:
+            values[at] = computed(at)
+        return values[at]
+
+    for at in reversed(products):
+        computed(at)
+    for slot, at in graph.outputs.items():
+        result.output(slot, value(at))
+    return result
+
+
+Pairs = dict[int, tuple[int, ...]]
+
+
+class _Matching:
+    """Only nodes at one depth are paired, so that no pair can depend on itself."""
+
+    def __init__(self, graph: Graph) -> None:
+        self.graph, self.below = graph, wide_operands(graph)
+        self.cut = reduction_points(self.below, narrow_uses(graph), ())
+        self.owner = owners(self.below, self.cut)
+        self.levels: dict[int, int] = {}
+        """How many products lie before each node, itself included."""
+        for at in graph.live():
+            node = graph.nodes[at]
+            deepest = max((self.levels[x] for x in operands(node)), default=0)
+            self.levels[at] = deepest + isinstance(node, Product | Inverse)
+        self.roots = {at for at in self.owner if at in self.cut or (self.owner[at] == at and self.below[at])}
+        self.ranks: dict[int, int] = defaultdict(int)
+        """How many kept sums of its own level follow each node."""
+        for at in reversed(self.levels):
+            for x in operands(graph.nodes[at]):
+                if self.levels[x] == self.levels[at]:
+                    self.ranks[x] = max(self.ranks[x], self.ranks[at] + (at in self.roots))
+
+    def pairs(self) -> tuple[Pairs, Pairs]:
+        """The pair that each paired sum is in, and the same for products."""
+        graph, sums, products = self.graph, Pairs(), Pairs()
+        own: dict[int, list[int]] = defaultdict(list)
+        for at in sorted(self.owner):
+            if not self.below[at]:
+                own[self.owner[at]].append(at)
+
+        def kind(at: int) -> tuple[int, ...]:
+            return self.levels[at], self.ranks[at], at in self.cut
+
+        for slot, at in graph.outputs.items():
+            beside = graph.outputs.get(Slot(slot.param, slot.offset + 1), at)
+            if slot.offset % 2 == 0 and {at, beside} <= self.roots and kind(at) == kind(beside):
+                _join(sums, at, beside)
+        waiting: dict[tuple[int, ...], int] = {}
+        for at in sorted(self.roots - sums.keys(), key=lambda at: (len(own[at]), at)):
+            _meet(sums, waiting, kind(at), at)
+        for first, second in dict.fromkeys(sums.values()):
+            for a, b in zip(own[first], own[second], strict=False):
+                if self.levels[a] == self.levels[b]:
+                    _join(products, a, b)
+        waiting = {}
+        for at in self.below:
+            if not self.below[at] and at not in products:
+                _meet(products, waiting, (self.levels[at],), at)
+        return sums, dict(sorted(products.items(), key=lambda item: (-self.levels[item[0]], item[0])))
+
+
+def _join(pairs: Pairs, first: int, second: int) -> None:
+    if first != second and first not in pairs and second not in pairs:
+        pairs[first] = pairs[second] = (first, second)
+
+
+def _meet(pairs: Pairs, waiting: dict[tuple[int, ...], int], kind: tuple[int, ...], at: int) -> None:
+    if kind in waiting:
+        _join(pairs, waiting.pop(kind), at)
+    else:
+        waiting[kind] = at

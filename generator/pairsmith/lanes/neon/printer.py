@@ -1,0 +1,135 @@
+"""The assembly of routines and kernels, and the C that declares them."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from pairsmith.ir.counts import Counts
+from pairsmith.ir.graph import Graph
+from pairsmith.ir.kernel import Modulus
+from pairsmith.ir.matrix import centred
+from pairsmith.ir.neon_kernel import Invert, Map, Multiply, Normalise, Operation, Reduce, Sum
+from pairsmith.ir.program import Routine, Shape, shape_name
+from pairsmith.lanes.neon.compiler import CompiledRoutine
+from pairsmith.lanes.neon.forms import IDENTITY, is_scalar
+from pairsmith.lanes.neon.kernels import Kernels
+from pairsmith.lanes.neon.layouts import centred_limbs
+from pairsmith.resources import TEMPLATES
+
+_LETTERS = "abcde"
+
+
+@dataclass(frozen=True)
+class Entry:
+    routine: Routine
+    symbol: str
+    graph: Graph
+    counts: Counts
+    lines: list[str]
+    table: list[list[tuple[int, int]]]
+    """The limbs of each constant vector."""
+    inverts: bool
+
+
+def _term(m: Map, name: str) -> str:
+    if not is_scalar(m):
+        return f"+ [{m[0]} {m[1]}; {m[2]} {m[3]}] {name}"
+    return f"{'+' if m[0] > 0 else '-'} {f'{abs(m[0])} ' if abs(m[0]) != 1 else ''}{name}"
+
+
+def _sum(terms: Sequence[Map], names: str = _LETTERS) -> str:
+    return " ".join(map(_term, terms, names)).removeprefix("+ ")
+
+
+def _described(kernel: Operation) -> tuple[str, str]:
+    """The stem of its name, and what it does."""
+    match kernel:
+        case Sum(terms, outputs, wide):
+            results = (
+                ""
+                if outputs == (IDENTITY,)
+                else f" as s, then out = {', '.join(_sum([m], 's') for m in outputs)}"
+            )
+            return "wide_sum" if wide else "sum", f"{'' if results else 'out = '}{_sum(terms)}{results}"
+        case Normalise(factors):
+            return "normalise", f"out = {_sum([(c, 0, 0, c) for c in factors])}, in normal form"
+        case Multiply(lanes, accumulate):
+            y = _LETTERS[len(lanes)]
+            products = (
+                f"{x} {y}{'' if at is None else f'[{at}]'}" for x, at in zip(_LETTERS, lanes, strict=False)
+            )
+            return "multiply", f"out {'+' * accumulate}= {' + '.join(products)}"
+        case _:
+            assert isinstance(kernel, Reduce)
+            return "reduce", "out = a / R, in normal form"
+
+
+class Listing:
+    def __init__(
+        self,
+        prefix: str,
+        kernels: Kernels,
+        conversions: Sequence[tuple[Routine, CompiledRoutine]],
+        routines: Sequence[tuple[Routine, CompiledRoutine]],
+    ) -> None:
+        self._prefix, self._layout, self._conversions = prefix, kernels.layout, len(conversions)
+        symbols: dict[Operation, str] = {}
+        stems = Counter[str]()
+        for _, compiled in (*conversions, *routines):
+            for kernel, _ in compiled.frame.calls:
+                if kernel not in symbols and not isinstance(kernel, Invert):
+                    stem = _described(kernel)[0]
+                    stems[stem] += 1
+                    symbols[kernel] = f"{prefix}_neon_{stem}_{stems[stem]}"
+        self.kernels = {symbol: (kernel, kernels.lines(kernel)) for kernel, symbol in symbols.items()}
+        self.entries = [
+            Entry(
+                routine,
+                f"{prefix}_neon_{routine.name}",
+                compiled.graph,
+                compiled.counts,
+                compiled.frame.lines(symbols.__getitem__),
+                [list(zip(*map(self._limbs, lanes), strict=True)) for lanes in compiled.frame.constants],
+                compiled.frame.inverts,
+            )
+            for routine, compiled in (*conversions, *routines)
+        ]
+
+    def _limbs(self, value: int) -> list[int]:
+        layout = self._layout
+        return centred_limbs(centred(value * layout.radix, layout.p), layout.limbs, layout.bits)
+
+    def _rendered(self, name: str, **variables: object) -> str:
+        environment = Environment(
+            loader=FileSystemLoader(TEMPLATES / "neon"),
+            undefined=StrictUndefined,
+            trim_blocks=True,
+            lstrip_blocks=True,
+            keep_trailing_newline=True,
+        )
+        return environment.get_template(name).render(prefix=self._prefix, layout=self._layout, **variables)
+
+    def assembly(self) -> str:
+        functions = [
+            (symbol, _described(kernel)[1], lines) for symbol, (kernel, lines) in sorted(self.kernels.items())
+        ]
+        functions += [(entry.symbol, entry.routine.summary, entry.lines) for entry in self.entries]
+        return self._rendered("lanes.S.j2", functions=functions)
+
+    def c(
+        self, modulus: Modulus, shapes: Sequence[Shape], imports: Sequence[Shape], exports: Sequence[Shape]
+    ) -> str:
+        layout = self._layout
+        return self._rendered(
+            "lanes.c.j2",
+            conversions=self.entries[: self._conversions],
+            routines=self.entries[self._conversions :],
+            words=modulus.limbs,
+            modulus=centred_limbs(layout.p, layout.limbs, layout.bits),
+            shapes=shapes,
+            imports=imports,
+            exports=exports,
+            name=shape_name,
+        )
