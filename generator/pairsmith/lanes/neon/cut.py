@@ -26,7 +26,7 @@ def narrow_uses(graph: Graph) -> set[int]:
 
 
 def reduction_points(below: dict[int, list[int]], uses: Collection[int], barred: Collection[int]) -> set[int]:
-    """A least vertex cut, as late as can be, that holds no barred node. Node v is the edge from 2v to 2v + 1."""
+    """The latest of the least vertex cuts with no barred node. Node v is the edge from 2v to 2v + 1."""
     source, sink = -1, -2
     edges = [(source, 2 * v, inf) for v in below if v in uses]
     for v, terms in below.items():

@@ -30,8 +30,8 @@ def paired(graph: Graph) -> Graph:
                 return result.input(slot, 1)
             case Constant(constant):
                 return result.constant(constant)
-            case Inverse(a):
-                return value(a).inverse()
+            case Inverse(operand):
+                return value(operand).inverse()
             case Linear(terms):
                 return result.linear([(m, value(x)) for m, x in terms], 1)
         if at not in bare:

@@ -161,13 +161,12 @@ class _Planner:
         if len(way.y) == 1:
             ((vector, inner),) = way.y.items()
             lanes, moved = way.lanes, None
-            if lanes == (0, 1) and inner[0] == inner[3] and inner[1] == (self.beta or 0) * inner[2]:
-                moved = inner
-            elif lanes == (0,) and not (inner[0] and inner[1]):
+            one_lane = lanes == (0,) or (lanes == (None,) and inner[:2] == inner[2:])
+            diagonal = lanes == (None,) and not inner[1] and not inner[2]
+            in_field = lanes == (0, 1) and inner[0] == inner[3] and inner[1] == (self.beta or 0) * inner[2]
+            if one_lane and not (inner[0] and inner[1]):
                 lanes, moved = (int(not inner[0]),), scaled(IDENTITY, inner[0] or inner[1])
-            elif lanes == (None,) and inner[:2] == inner[2:] and not (inner[0] and inner[1]):
-                lanes, moved = (int(not inner[0]),), scaled(IDENTITY, inner[0] or inner[1])
-            elif lanes == (None,) and not inner[1] and not inner[2]:
+            elif diagonal or in_field:
                 moved = inner
             if moved and (found := self._fitted(way.xs, composed(m, moved), {vector: IDENTITY}, lanes)):
                 return found

@@ -101,7 +101,7 @@ class Listing:
         layout = self._layout
         return centred_limbs(centred(value * layout.radix, layout.p), layout.limbs, layout.bits)
 
-    def _rendered(self, name: str, **variables: object) -> str:
+    def _rendered(self, template: str, **variables: object) -> str:
         environment = Environment(
             loader=FileSystemLoader(TEMPLATES / "neon"),
             undefined=StrictUndefined,
@@ -109,7 +109,9 @@ class Listing:
             lstrip_blocks=True,
             keep_trailing_newline=True,
         )
-        return environment.get_template(name).render(prefix=self._prefix, layout=self._layout, **variables)
+        return environment.get_template(template).render(
+            prefix=self._prefix, layout=self._layout, **variables
+        )
 
     def assembly(self) -> str:
         functions = [

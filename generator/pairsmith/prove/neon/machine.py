@@ -48,7 +48,7 @@ class Integers:
     def __init__(self) -> None:
         self._ranges: list[tuple[int, int]] = []
         self.quotients: dict[int, tuple[Polynomial, int]] = {}
-        self._expansions: dict[int, dict[tuple[int, ...], mpq]] = {}
+        self._expansions: dict[tuple[int, ...], dict[tuple[int, ...], mpq]] = {}
         self._known: dict[object, Polynomial] = {}
         self._bounds: dict[int, tuple[Polynomial, tuple[int, int]]] = {}
 
@@ -60,11 +60,11 @@ class Integers:
         """Bounds a sum of fresh symbols, by letting the range of one of them stand for the sum."""
         *others, ((symbol,), c) = x.items()
         self._ranges[symbol] = -bound, bound
-        self._expansions[symbol] = combine([(mpq(1, c), {(symbol,): 1}), (mpq(-1, c), dict(others))])
+        self._expansions[symbol,] = combine([(mpq(1, c), {(symbol,): 1}), (mpq(-1, c), dict(others))])
 
     def _expanded(self, x: Polynomial) -> dict[tuple[int, ...], mpq]:
         """With the range of a quotient's symbol standing for its remainder."""
-        return combine((c, len(m) == 1 and self._expansions.get(m[0]) or {m: 1}) for m, c in x.items())
+        return combine((c, self._expansions.get(m, {m: 1})) for m, c in x.items())
 
     def bounds(self, x: Polynomial) -> tuple[int, int]:
         if id(x) not in self._bounds:
@@ -72,11 +72,11 @@ class Integers:
             for monomial, c in self._expanded(x).items():
                 ends = [c]
                 for symbol in monomial:
-                    if len(monomial) > 1 and symbol in self._expansions:
+                    if len(monomial) > 1 and (symbol,) in self._expansions:
                         raise ProofError("a quotient is multiplied by an unknown")
                     ends = [end * edge for end in ends for edge in self._ranges[symbol]]
                 low, high = low + min(ends), high + max(ends)
-            self._bounds[id(x)] = x, (int(ceil(low)), int(floor(high)))
+            self._bounds[id(x)] = x, (ceil(low), floor(high))
         return self._bounds[id(x)][1]
 
     def shifted(self, x: Polynomial, bits: int) -> Polynomial:
@@ -89,7 +89,7 @@ class Integers:
         if key not in self._known:
             quotient = self._known[key] = self.symbol(0, divisor - 1)
             symbol, share = len(self._ranges) - 1, mpq(1, divisor)
-            self._expansions[symbol] = combine([(share, self._expanded(x)), (-share, quotient)])
+            self._expansions[symbol,] = combine([(share, self._expanded(x)), (-share, quotient)])
             self.quotients[symbol] = x, divisor
         return self._known[key]
 

@@ -1,7 +1,7 @@
 """Follows a routine's final instructions from call to call, relying on the kernels' contracts.
 
 Each lane is kept as a polynomial in lanes of normal vectors. The same polynomial holds limb by limb, so its
-weight bounds every limb and column. Beside it goes a residue, for one random input, to compare with the graph.
+weight bounds every limb and column. A residue for one random input goes along, to compare with the graph.
 """
 
 import re
