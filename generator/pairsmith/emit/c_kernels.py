@@ -7,7 +7,7 @@ from dataclasses import replace
 from pairsmith.emit import c_types
 from pairsmith.ir.counts import horner_steps
 from pairsmith.ir.kernel import Fold, Kernel, Load, MontMul, Mul, Redc, Store, Sum, Trim
-from pairsmith.optimise.costing import Costing
+from pairsmith.optimise.layout import Layout
 from pairsmith.optimise.splitting import SCRATCH, Composite, Pointer
 
 _PARAMETERS = ("out", *"abcdefg")
@@ -16,16 +16,16 @@ _PARAMETERS = ("out", *"abcdefg")
 class KernelTable:
     """The kernels of a library, each under a name of its own."""
 
-    def __init__(self, costing: Costing) -> None:
-        self._costing = costing
+    def __init__(self, layout: Layout) -> None:
+        self._layout = layout
         self._taken: Counter[str] = Counter()
         self._named: dict[Kernel, Kernel] = {}
 
     def name(self, kernel: Kernel) -> str:
         if kernel not in self._named:
-            for part in self._costing.pieces(kernel):
-                if part != kernel:
-                    self._add(part)
+            composite = self._layout.composite(kernel)
+            for part, _ in composite.calls if composite else ():
+                self.name(part)
             self._add(kernel)
         return self._named[kernel].name
 
@@ -41,7 +41,7 @@ class KernelTable:
     @property
     def leaves(self) -> list[Kernel]:
         """Those that are assembly, where the target has any."""
-        return [kernel for kernel in self._named.values() if not self._costing.composite(kernel)]
+        return [kernel for kernel in self._named.values() if not self._layout.composite(kernel)]
 
     def prototypes(self, prefix: str) -> str:
         declarations = [f"KERNEL void {prefix}_{_signature(kernel)};" for kernel in self.leaves]
@@ -51,7 +51,7 @@ class KernelTable:
         return "\n\n".join(_function(kernel, list(_Portable(kernel).lines())) for kernel in self.leaves)
 
     def composites(self) -> str:
-        parts = ((kernel, self._costing.composite(kernel)) for kernel in self._named.values())
+        parts = ((kernel, self._layout.composite(kernel)) for kernel in self._named.values())
         return "\n\n".join(
             _function(kernel, self._calls(composite)) for kernel, composite in parts if composite
         )

@@ -10,6 +10,7 @@ from pairsmith.emit.c_kernels import KernelTable
 from pairsmith.emit.lanes import Lanes, variables_of
 from pairsmith.formulas.points import affine_point
 from pairsmith.ir.program import Function, Routine, Shape, reachable, shape_name
+from pairsmith.optimise.layout import Layout, kernel_calls
 from pairsmith.optimise.options import Options
 from pairsmith.optimise.plan import Plan
 from pairsmith.optimise.scalar import ScalarBackend
@@ -30,7 +31,7 @@ class Source:
         self.curve, self.target, self.options, self.prefix = curve, target, options, prefix
         self.backend, self.lanes, self.plan = backend, lanes, plan
         self.modulus, self.small = backend.modulus, options.opt == "size"
-        self.kernels = KernelTable(backend.costing)
+        self.kernels = KernelTable(Layout(backend.costing, kernel_calls(backend, plan.pairing.whole)))
         self.entries: dict[str, str] = {}
         self._roots: list[Function] = []
         self._shapes: dict[str, Shape] = {}

@@ -8,11 +8,12 @@ from pairsmith.ir.kernel import Fold, Kernel, Load, Modulus, MontMul, Mul, Op, R
 from pairsmith.ir.schedule import kernel_counts
 from pairsmith.optimise.inversion import inversion_cost
 from pairsmith.optimise.policy import Prices
-from pairsmith.optimise.splitting import Composite, has_products, split
+from pairsmith.optimise.splitting import Composite, Grain, has_products, split
 from pairsmith.targets.target import Target
 
 _MOST_LIMBS_IN_FUSED_PRODUCTS = 10
 """Beyond this, several products in one kernel would crowd the instruction cache to save a few calls."""
+_MOST_SAVED_BY_FUSING = 0.3
 
 
 @dataclass(frozen=True)
@@ -27,16 +28,8 @@ class Costing:
         roomy = target.word_bits == 64 and modulus.limbs <= _MOST_LIMBS_IN_FUSED_PRODUCTS
         self.fuses_products = roomy and not small
         self.cost = cache(self._cost)
+        self.whole = cache(self._whole)
         self.estimate = cache(self._estimate)
-
-    def composite(self, kernel: Kernel) -> Composite | None:
-        if self.target.assembler and (self.small or (has_products(kernel) and not self.fuses_products)):
-            return split(kernel, self.target.max_pointers)
-        return None
-
-    def pieces(self, kernel: Kernel) -> list[Kernel]:
-        composite = self.composite(kernel)
-        return [part for part, _ in composite.calls] if composite else [kernel]
 
     def call(self, pointers: int) -> Cost:
         """An instruction for each pointer, and the call."""
@@ -44,16 +37,40 @@ class Costing:
         return Cost((pointers + 1) * instruction.time, (pointers + 1) * instruction.code_bytes)
 
     def _cost(self, kernel: Kernel) -> Cost:
-        """Of the kernel as emitted, without the call."""
-        if composite := self.composite(kernel):
-            calls = [self.call(len(pointers)) for _, pointers in composite.calls] + [self.call(6)]
-            time = sum(self.cost(part).time for part, _ in composite.calls) + sum(c.time for c in calls)
-            return Cost(time, sum(c.code_bytes for c in calls))
+        """Of the kernel in its likely form, without the call. The form itself is settled later, by Layout."""
+        if self.target.assembler and (self.small or (has_products(kernel) and not self.fuses_products)):
+            composite = split(kernel, self.target.max_pointers, Grain.CORRECTED)
+            if composite:
+                return self.of_calls(composite)
+        return self.whole(kernel)
+
+    def of_calls(self, composite: Composite) -> Cost:
+        """The time includes that of the parts, but the bytes are only those of the calls."""
+        calls = [self.call(len(pointers)) for _, pointers in composite.calls] + [self.call(6)]
+        time = sum(self.whole(part).time for part, _ in composite.calls) + sum(c.time for c in calls)
+        return Cost(time, sum(c.code_bytes for c in calls))
+
+    def _whole(self, kernel: Kernel) -> Cost:
         if assembler := self.target.assembler:
             assembled = assembler.assemble(kernel, self.small)
             return Cost(assembled.cost, assembled.code_bytes)
         instructions = sum(self._instructions_in_c(op) for op in kernel.ops)
         return Cost(instructions, 16 * len(kernel.ops))
+
+    def may_repay(self, part: Kernel, kernel: Kernel, calls: int) -> bool:
+        """False if a part with its own copy of a product is surely too large, which saves assembling it."""
+        if not has_products(part) or sum(not isinstance(op, Load | Store) for op in part.ops) == 1:
+            return True
+        saved = _MOST_SAVED_BY_FUSING * calls * self.estimate(kernel)
+        return (
+            saved
+            > self.byte_cost * self.estimate(part) * self._instruction.code_bytes / self._instruction.time
+        )
+
+    @cached_property
+    def byte_cost(self) -> float:
+        """The time per pairing that a byte of kernel code must save."""
+        return self.prices.weights.m * (5 if self.small else 0.05 if self.fuses_products else 0.2)
 
     def _instructions_in_c(self, op: Op) -> int:
         n = self.modulus.limbs

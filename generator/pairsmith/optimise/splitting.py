@@ -1,16 +1,33 @@
-"""Splits a kernel into calls of smaller ones, so that many kernels can share one product's code."""
+"""Splits a kernel into calls of smaller ones, so that many kernels can share the same code."""
 
 from collections import Counter
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from enum import IntEnum
 from functools import cache
 
 from pairsmith.ir.kernel import Fold, Kernel, Load, MontMul, Mul, Op, Redc, Store, Sum, Trim, operands
 from pairsmith.optimise.cutting import renumbered
+from pairsmith.optimise.primitives import in_primitives
 from pairsmith.optimise.wording import SUM_NAMES
 
 SCRATCH = -1
 Pointer = tuple[int, int]
 """A parameter of the whole kernel, or SCRATCH, and an offset in words."""
+
+
+class Grain(IntEnum):
+    """What one part may hold, from the least to the most."""
+
+    PRIMITIVE = 0
+    """A product, a reduction, a correction, or a sum of two."""
+    PLAIN = 1
+    """The same, or an interleaved product of two numbers."""
+    OPERATION = 2
+    CORRECTED = 3
+    """An operation, and the correction that follows it if it is a sum."""
+    RESULT = 4
+    """An operation, and those before it that nothing else uses."""
 
 
 @dataclass(frozen=True)
@@ -24,11 +41,12 @@ def has_products(kernel: Kernel) -> bool:
 
 
 @cache
-def split(kernel: Kernel, max_pointers: int) -> Composite | None:
-    """None if there is nothing to split, or a part would need too many pointers."""
-    ops, groups = kernel.ops, _groups(kernel)
-    if len(groups) < 2:
-        return None
+def split(kernel: Kernel, max_pointers: int, grain: Grain) -> Composite | None:
+    """None if that leaves the kernel as it is, or a part would need too many pointers."""
+    original = kernel
+    if grain <= Grain.PLAIN:
+        kernel = in_primitives(kernel, interleaved=grain == Grain.PLAIN)
+    ops, groups = kernel.ops, _groups(kernel, grain, max_pointers)
     readers = Counter(x for group in groups for x in _inputs(ops, group))
     homes = {x: (op.param, op.offset) for x, op in enumerate(ops) if isinstance(op, Load)}
     calls: list[tuple[Kernel, tuple[Pointer, ...]]] = []
@@ -48,62 +66,93 @@ def split(kernel: Kernel, max_pointers: int) -> Composite | None:
             else:
                 slot, scratch = (last.words, scratch), scratch + last.words
             home = homes[group[-1]] = SCRATCH, slot[1]
-        part, pointers = _part(kernel, group, {x: homes[x] for x in inputs}, max_pointers)
-        if len(pointers) >= max_pointers:
+        part, pointers = _part(kernel, group, homes, max_pointers, grain <= Grain.PLAIN)
+        if len(pointers) >= max_pointers or part == original:
             return None
         calls.append((part, (home, *pointers)))
     return Composite(tuple(calls), scratch)
 
 
-def _inputs(ops: tuple[Op, ...], group: list[int]) -> list[int]:
+def _inputs(ops: Sequence[Op], group: list[int]) -> list[int]:
     return list(dict.fromkeys(x for at in group for x in operands(ops[at]) if x not in group))
 
 
-def _groups(kernel: Kernel) -> list[list[int]]:
-    """A correction goes with its sum, and a store with what it stores when that may happen so late."""
+def _groups(kernel: Kernel, grain: Grain, max_pointers: int) -> list[list[int]]:
+    """Only neighbours join, apart from a store, which takes what it stores when that may happen so late."""
     ops = kernel.ops
     uses = Counter(x for op in ops for x in operands(op))
     groups: dict[int, list[int]] = {}
     for at, op in enumerate(ops):
-        if isinstance(op, Load):
-            continue
-        x, joins = next(iter(operands(op)), at), False
-        if x in groups and isinstance(op, Fold | Trim):
-            joins = uses[x] == 1 and isinstance(ops[x], Sum | Fold) and x == max(groups)
-        elif x in groups and isinstance(op, Store):
+        group = [at]
+        if isinstance(op, Store) and (x := op.value) in groups:
             reads_arguments = any(isinstance(ops[y], Load) for y in _inputs(ops, groups[x]))
-            joins = x == max(groups) or (uses[x] == 1 and not reads_arguments)
-        groups[at] = [*groups.pop(x), at] if joins else [at]
+            if x == max(groups) or (uses[x] == 1 and not reads_arguments):
+                group = groups.pop(x) + group
+        elif not isinstance(op, Store):
+            while groups and uses[x := max(groups)] == operands(op).count(x) > 0:
+                corrects = isinstance(op, Fold | Trim) and isinstance(ops[x], Sum | Fold)
+                wanted = grain == Grain.RESULT or (grain == Grain.CORRECTED and corrects)
+                if not wanted or len(_inputs(ops, groups[x] + group)) >= max_pointers:
+                    break
+                group = groups.pop(x) + group
+        if not isinstance(op, Load):
+            groups[at] = group
     return list(groups.values())
 
 
 def _part(
-    kernel: Kernel, group: list[int], homes: dict[int, Pointer], max_pointers: int
+    kernel: Kernel, group: list[int], homes: dict[int, Pointer], max_pointers: int, plain: bool
 ) -> tuple[Kernel, list[Pointer]]:
-    """With too many inputs for a pointer each, those in one buffer share a pointer."""
-    bases = dict(homes)
-    if len(homes) >= max_pointers:
-        bases = {
-            x: min(other for other in homes.values() if other[0] == home[0]) for x, home in homes.items()
-        }
-    pointers = list(dict.fromkeys(bases.values()))
-    loads = [
-        Load(1 + pointers.index(bases[x]), homes[x][1] - bases[x][1], kernel.ops[x].words) for x in homes
-    ]
+    """If `plain`, an operand that is used twice gets two pointers, so that a + a is just an addition."""
     body = [at for at in group if not isinstance(kernel.ops[at], Store)]
-    index = {x: at for at, x in enumerate([*homes, *body])}
-    ops: list[Op] = [*loads, *(renumbered(kernel.ops[at], index) for at in body)]
+    inputs = _inputs(kernel.ops, group)
+    index = {x: at for at, x in enumerate([*inputs, *body])}
+    steps = [renumbered(kernel.ops[at], index) for at in body]
+    if plain and steps and len(operands(steps[0])) > len(inputs):
+        inputs, steps = inputs * 2, [_with_two_operands(steps[0])]
+    pointers, places = _pointers([homes[x] for x in inputs], max_pointers - 1)
+    loads = [
+        Load(1 + at, offset, kernel.ops[x].words) for x, (at, offset) in zip(inputs, places, strict=True)
+    ]
+    ops: list[Op] = [*loads, *steps]
     words = ops[-1].words
     sizes = [max(x.offset + x.words for x in loads if x.param == at) for at in range(1, len(pointers) + 1)]
-    name = f"fp_{_verb(ops[len(loads)]) if body else 'move'}{'_wide' * (words >= 2 * kernel.modulus.limbs)}"
+    name = f"fp_{_verb(steps)}{'_wide' * (words >= 2 * kernel.modulus.limbs)}"
     return Kernel(kernel.modulus, (words, *sizes), (*ops, Store(0, 0, len(ops) - 1, words)), name), pointers
 
 
-def _verb(op: Op) -> str:
+def _with_two_operands(op: Op) -> Op:
     match op:
+        case Sum(((c, _), (d, _))):
+            return replace(op, terms=((c, 0), (d, 1)))
+        case MontMul():
+            return replace(op, pairs=((0, 1),))
+    assert isinstance(op, Mul)
+    return replace(op, a=0, b=1)
+
+
+def _pointers(homes: list[Pointer], most: int) -> tuple[list[Pointer], list[tuple[int, int]]]:
+    """The pointers to pass, and the pointer and offset of each input. Inputs share one only if they must."""
+    bases = list(homes)
+    for area in dict.fromkeys(area for area, _ in homes):
+        if len(set(bases)) > most:
+            start = min(home for home in homes if home[0] == area)
+            bases = [start if base[0] == area else base for base in bases]
+    if len(homes) <= most:
+        return homes, [(at, 0) for at in range(len(homes))]
+    pointers = list(dict.fromkeys(bases))
+    return pointers, [
+        (pointers.index(base), home[1] - base[1]) for home, base in zip(homes, bases, strict=True)
+    ]
+
+
+def _verb(steps: Sequence[Op]) -> str:
+    match next((op for op in steps if isinstance(op, Mul | MontMul | Redc)), steps[0] if steps else None):
+        case None:
+            return "move"
         case Sum(terms):
             return SUM_NAMES.get(tuple(sorted(c for c, _ in terms)), "sum")
         case Mul(a, b):
             return "sqr" if a == b else "mul"
-        case _:
+        case op:
             return type(op).__name__.lower()

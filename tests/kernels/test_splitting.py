@@ -1,0 +1,57 @@
+"""A kernel split into calls computes what it did in one piece, also in place."""
+
+import random
+
+import pytest
+
+from pairsmith.ir.kernel import Modulus, Store, run_kernel
+from pairsmith.optimise.costing import Costing
+from pairsmith.optimise.layout import Layout
+from pairsmith.optimise.splitting import SCRATCH, Grain, split
+from pairsmith.targets.registry import TARGETS
+from support.kernel_cases import MODULI, extreme_inputs, random_kernel, typical_kernels
+
+
+def run_composite(kernel, composite, inputs, in_place):
+    width = kernel.modulus.word_bits
+    memory = {SCRATCH: 0, 0: 0} | dict(enumerate(inputs, 1))
+    areas = {area: in_place if area == 0 else area for area in memory}
+
+    def field(pointer, words):
+        area, offset = pointer
+        assert offset + words <= (composite.scratch_words if area == SCRATCH else kernel.param_words[area])
+        return areas[area], width * offset, (1 << width * words) - 1
+
+    for part, pointers in composite.calls:
+        (area, shift, mask), *sources = map(field, pointers, part.param_words)
+        result = run_kernel(part, [memory[a] >> s & m for a, s, m in sources])
+        memory[area] = memory[area] & ~(mask << shift) | result << shift
+    return memory[in_place]
+
+
+@pytest.mark.parametrize("grain", Grain)
+@pytest.mark.parametrize("name", ["bn254", "one-full-limb", "sparse-and-full"])
+def test_the_calls_compute_the_kernel(name, grain):
+    modulus, rng = Modulus(MODULI[name], 32), random.Random(name)
+    kernels = [*typical_kernels(modulus), *(random_kernel(modulus, rng, "random") for _ in range(60))]
+    composites = {kernel: parts for kernel in kernels if (parts := split(kernel, 4, grain))}
+    assert len(composites) > 30
+    for kernel, composite in composites.items():
+        sizes = kernel.param_words
+        # Parts store their result as they go, so they need any overlap to be of whole coefficients.
+        aligned = kernel.name != "random"
+        for in_place in [at for at, size in enumerate(sizes) if size == sizes[0] and (aligned or not at)] * 3:
+            inputs, expected = extreme_inputs(kernel, rng)
+            assert run_composite(kernel, composite, inputs, in_place) == expected, kernel
+        for part, pointers in composite.calls:
+            assert len(pointers) <= 4
+            assert sum(isinstance(op, Store) for op in part.ops) == 1
+
+
+def test_only_a_kernel_that_runs_often_gets_code_of_its_own():
+    modulus = Modulus(MODULI["bn254"], 64)
+    kernels = {kernel.name: kernel for kernel in typical_kernels(modulus)}
+    costing = Costing(modulus, TARGETS["x86-64"], small=False)
+    product, fused = kernels["mul"], kernels["fp2_mul"]
+    assert Layout(costing, {product: 1000, fused: 100_000}).composite(fused) is None
+    assert product in dict(Layout(costing, {product: 1000, fused: 1}).composite(fused).calls)
