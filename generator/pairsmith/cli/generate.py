@@ -47,6 +47,7 @@ def _summary(report: dict[str, Any], sources: list[str]) -> str:
         f"{name:12}" + "".join(f"{count:>8,} {unit}" for unit, count in report["counts"][name].items())
         for name in ("miller_loop", "final_exp", "pairing")
     ]
+    rows["proved"] = report["proved"]
     if test := report["test"]:
         figures = test["pairing"]
         costs = [f"{figures['microseconds']:,.0f} us"] if figures["microseconds"] else []
@@ -101,6 +102,7 @@ def generate(request: Request, cc: str | None, out: str | None, no_test: bool, a
         "out": click.format_filename(folder),
         "files": sorted(files),
         "counts": library.counts,
+        "proved": library.manifest["proved"],
         "test": test,
     }
     click.echo(json.dumps(report, indent=2) if as_json else _summary(report, list(library.files)))
