@@ -164,7 +164,8 @@ class Traced:
             "minus-one": step.tail == (self.field.below.embed(-1),),
             "short": self.parts[-1].is_zero,
         }
-        return variant.degree in (None, step.degree) and conditions[variant.needs]
+        invertible = variant.scale % self.field.p != 0
+        return variant.degree in (None, step.degree) and conditions[variant.needs] and invertible
 
     def nested(self, outer: int) -> Traced:
         """The same element, as `outer` coefficients over the subfield that g^outer generates."""
