@@ -36,12 +36,17 @@ def path(shape: Shape, offset: int, degree: int) -> list[str]:
 
 def struct(shape: Shape, name: str, prefix: str, modulus: Modulus, limb_bits: str) -> str:
     """`prefix` goes before the names of the members' types."""
+    if members(shape):
+        return compound(shape, name, prefix)
+    return f"typedef struct {{ {prefix}limb w[{modulus.word_bits * modulus.limbs} / {limb_bits}]; }} {name};"
+
+
+def compound(shape: Shape, name: str, prefix: str) -> str:
+    """The struct of a record or an extension."""
     if isinstance(shape, Record):
         body = " ".join(f"{prefix}{shape_name(field)} {member};" for member, field in shape.members)
-    elif shape.steps:
-        body = f"{prefix}{shape_name(shape.below)} c[{shape.steps[-1].degree}];"
     else:
-        body = f"{prefix}limb w[{modulus.word_bits * modulus.limbs} / {limb_bits}];"
+        body = f"{prefix}{shape_name(shape.below)} c[{shape.steps[-1].degree}];"
     return f"typedef struct {{ {body} }} {name};"
 
 

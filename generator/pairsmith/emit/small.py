@@ -1,0 +1,144 @@
+"""The header and the C file of a library in characteristic 2 or 3."""
+
+from collections.abc import Iterator, Sequence
+from itertools import count
+
+from pairsmith.curve.field import Field
+from pairsmith.curve.small import SmallCurve
+from pairsmith.emit import c_types
+from pairsmith.emit.c_functions import block, declare, procedure_text, signature
+from pairsmith.emit.templates import render
+from pairsmith.formulas.small import tower
+from pairsmith.formulas.small.points import Points
+from pairsmith.ir.graph import Slot
+from pairsmith.ir.program import Function, Record, Routine, Shape, Variable, reachable, shape_name
+from pairsmith.kernels.slices import Slices
+from pairsmith.optimise.small import Lowered, Operand, Operation
+from pairsmith.optimise.small_plan import SmallPlan
+from pairsmith.reference import small as reference
+from pairsmith.targets.small import multipliers
+from pairsmith.targets.target import Target
+
+
+class SmallSource:
+    """What templates see as `c`, as they see a Source for a prime field."""
+
+    def __init__(self, curve: SmallCurve, target: Target, prefix: str, plan: SmallPlan) -> None:
+        self.curve, self.target, self.prefix, self.plan = curve, target, prefix, plan
+        self.slices, self.points = Slices(curve.field, target.word_bits), Points(curve.p, curve.b)
+        power, root = ("sqr", "sqrt") if curve.p == 2 else ("cube", "cbrt")
+        names = {name: name for name in ("add", "sub", "neg", "copy", "mul", "inv")}
+        self.kernels = {key: f"fp_{name}" for key, name in (names | {"power": power, "root": root}).items()}
+        self._roots: list[Function] = [tower.invert_base(curve.p, curve.field.m)]
+        self._private: dict[str, Shape] = {}
+        self._public: dict[Shape, str] = {part: shape_name(part) for part in c_types.with_parts(curve.gt_field)}
+        self._public |= {curve.gt_field: "gt", self.points.affine: "g1"}
+
+    def use(self, function: Function) -> str:
+        self._roots.append(function)
+        return function.name
+
+    def type(self, shape: Shape) -> str:
+        if shape not in self._public:
+            self._private[shape_name(shape)] = shape
+        return shape_name(shape)
+
+    def coefficients(self, shape: Shape) -> list[str]:
+        """The path of members to each."""
+        return [".".join(c_types.path(shape, offset, 1)) for offset in range(shape.degree)]
+
+    def element(self, number: int) -> str:
+        return "{" + c_types.braced(self.slices.constant(number), 256 // self.slices.width // (self.curve.p - 1)) + "}"
+
+    def constant(self, shape: Record, coefficients: Sequence[int]) -> str:
+        return c_types.braced([self.element(number) for number in coefficients]).replace("\n", "\n    ")
+
+    def bytes(self, data: Sequence[int]) -> str:
+        return c_types.braced([f"{byte:#04x}" for byte in data], 16).replace("\n", "\n    ")
+
+    def files(self) -> dict[str, str]:
+        """The API comes first, since it decides which formulas and kernels there are."""
+        curve, plan, prefix, slices = self.curve, self.plan, self.prefix, self.slices
+        order = curve.r.to_bytes(-(-curve.r.bit_length() // 8), "big")
+        values = {"c": self, "curve": curve, "target": self.target, "prefix": prefix, "upper": prefix.upper()}
+        values |= {"p": curve.p, "field": curve.field, "order": order, "slices": slices}
+        values |= {"width": slices.width, "words": slices.words}
+        api = render(
+            "small/api.c",
+            **values,
+            points=self.points,
+            pairing=plan.pairing,
+            multiply=tower.multiply(curve.gt_field),
+            raise_to_p=tower.raise_to_p(curve.gt_field),
+            scalar_divisions=next(n for n in count() if 81**n >= 256 ** len(order)),
+            answer=reference.to_bytes(curve, reference.pairing(curve, plan.kind, curve.g1, curve.g1)),
+        )
+        functions = reachable(self._roots)
+        texts = [
+            self._routine_text(f) if isinstance(f, Routine) else procedure_text(f, f"{prefix.upper()}_YIELD();")
+            for f in functions
+            if not (isinstance(f, Routine) and f.name in self.kernels.values())
+        ]
+        aliases = [f"typedef {prefix}_{name} {shape_name(shape)};" for shape, name in self._public.items()]
+        source = render(
+            "small/library.c",
+            **values,
+            types="\n".join(aliases + [self._struct(shape, name, "") for name, shape in self._private.items()]),
+            multipliers=multipliers(curve.p, self.target),
+            uses={name for f in functions if isinstance(f, Routine) for name in plan.backend.compiled(f).uses},
+            functions="\n\n".join(texts),
+            api=api.rstrip(),
+        )
+        types = [self._struct(shape, f"{prefix}_{name}", f"{prefix}_") for shape, name in self._public.items()]
+        if curve.p == 3:
+            types.insert(0, f"typedef struct {{ uint{slices.width}_t nonzero, negative; }} {prefix}_slice;")
+        sections = [render("small/api.h", **values).rstrip()]
+        header = render("library/library.h", **values, types="\n".join(types), sections=sections)
+        return {f"{prefix}.h": render("small/warning.h", **values) + header, f"{prefix}.c": source}
+
+    def _struct(self, shape: Shape, name: str, prefix: str) -> str:
+        if isinstance(shape, Field) and not shape.steps:
+            kind = f"uint{self.slices.width}_t" if shape.p == 2 else f"{prefix}slice"
+            return f"typedef struct {{ {kind} s[{self.slices.words}]; }} {name};"
+        return c_types.compound(shape, name, prefix)
+
+    def _routine_text(self, routine: Routine) -> str:
+        lowered = self.plan.backend.compiled(routine)
+        temporaries: list[str] = []
+        calls = list(self._calls(routine, lowered, temporaries))
+        read = {x.param for op in lowered.operations for x in op.operands if isinstance(x, Slot)}
+        unused = [f"(void){v.name};" for at, v in enumerate(routine.inputs) if at not in read]
+        counts = " + ".join(f"{n}{unit}" for unit, n in self.plan.counts_of(routine).items() if n and unit != "r")
+        head = f"/* {routine.summary}. {counts or 'No arithmetic'}. */\nNOINLINE {signature(routine, routine.name)}"
+        return block(head, declare(("fp", name) for name in temporaries), unused + calls)
+
+    def _calls(self, routine: Routine, lowered: Lowered, temporaries: list[str]) -> Iterator[str]:
+        """An output is written in place only once no input that it may alias is still to be read."""
+
+        def pointer(variable: Variable, offset: int) -> str:
+            path = self.coefficients(variable.shape)[offset]
+            return f"&{variable.name}->{path}" if path else variable.name
+
+        last_use = {x: at for at, op in enumerate(lowered.operations) for x in op.operands}
+        slots = {operation: slot for slot, operation in lowered.outputs.items()}
+        places: dict[Operand, str] = {0: "&fp_zero", 1: "&fp_one"}
+        places |= {x: pointer(routine.inputs[x.param], x.offset) for x in last_use if isinstance(x, Slot)}
+        free: list[str] = []
+        copies = []
+        for at, operation in enumerate(lowered.operations):
+            dead = (x for x in dict.fromkeys(operation.operands) if last_use[x] == at and x not in slots)
+            free += [places[x] for x in dead if isinstance(x, Operation)]
+            home, is_safe = "", False
+            if slot := slots.get(operation):
+                out = routine.outputs[slot.param]
+                twins = (Slot(param, slot.offset) for param, v in enumerate(routine.inputs) if v.shape == out.shape)
+                home, is_safe = pointer(out, slot.offset), all(last_use.get(x, 0) <= at for x in twins)
+            if not (is_safe or free):
+                temporaries.append(f"t{len(temporaries)}")
+                free.append(f"&{temporaries[-1]}")
+            places[operation] = home if is_safe else free.pop()
+            if home and not is_safe:
+                copies.append(f"fp_copy({home}, {places[operation]});")
+            arguments = ", ".join(places[x] for x in (operation, *operation.operands))
+            yield f"{self.kernels[operation.name]}({arguments});"
+        yield from copies

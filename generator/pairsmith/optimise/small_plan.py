@@ -1,0 +1,60 @@
+"""Chooses the algorithm for a whole pairing in characteristic 2 or 3."""
+
+from dataclasses import asdict, dataclass
+
+from pairsmith.curve.small import PAIRINGS, SmallCurve, missing_pairing
+from pairsmith.errors import InputError
+from pairsmith.formulas.pairing import Pairing
+from pairsmith.formulas.small.pairing import small_pairing
+from pairsmith.ir.program import Function, routine_calls
+from pairsmith.kernels.slices import Slices
+from pairsmith.optimise.backend import total_bytes, total_cost, total_counts
+from pairsmith.optimise.options import Options
+from pairsmith.optimise.search import search
+from pairsmith.optimise.small import SmallBackend
+from pairsmith.targets.small import kernel_costs, multipliers
+from pairsmith.targets.target import Target
+
+COORDINATES = "affine"
+
+_SHARE_PER_BYTE_FOR_SIZE = 1e-4
+"""Of a pairing's time."""
+
+
+@dataclass(frozen=True)
+class SmallPlan:
+    kind: str
+    pairing: Pairing
+    backend: SmallBackend
+
+    def counts_of(self, function: Function) -> dict[str, int]:
+        """With f for the powers and roots of degree p."""
+        uses = [(self.backend.compiled(routine).uses, n) for routine, n in routine_calls(function).items()]
+        linear = sum((each["power"] + each["root"]) * n for each, n in uses)
+        return {**asdict(total_counts(self.backend, function)), "f": linear}
+
+    @property
+    def counts(self) -> dict[str, dict[str, int]]:
+        parts = self.pairing.miller_loop, self.pairing.final_exp, self.pairing.whole
+        return dict(zip(("miller_loop", "final_exp", "pairing"), map(self.counts_of, parts), strict=True))
+
+
+def plan_small(curve: SmallCurve, target: Target, options: Options) -> SmallPlan:
+    kind = options.pairing or str(curve.spec.get("pairing", PAIRINGS[0]))
+    if kind not in PAIRINGS:
+        raise InputError(f"{curve.name}: {missing_pairing(kind)}")
+    if options.coords not in (None, "auto", COORDINATES):
+        raise InputError(
+            f"{curve.name} has no loop in {options.coords} coordinates: in characteristic {curve.p} "
+            "an affine step needs no inversion. Choose from: auto, affine"
+        )
+    if options.costs:
+        raise InputError("--costs describes a prime field; leave it out in characteristic 2 or 3")
+    costs = kernel_costs(Slices(curve.field, target.word_bits), multipliers(curve.p, target)[0])
+    backend = SmallBackend(curve.p, costs)
+
+    def cost(pairing: Pairing) -> float:
+        share = _SHARE_PER_BYTE_FOR_SIZE if options.opt == "size" else _SHARE_PER_BYTE_FOR_SIZE / 100
+        return total_cost(backend, pairing.whole) * (1 + share * total_bytes(backend, [pairing.whole]))
+
+    return SmallPlan(kind, search(lambda choices: small_pairing(curve, kind, choices), cost)[0].result, backend)
