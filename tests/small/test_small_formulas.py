@@ -45,7 +45,10 @@ def test_every_pairing_is_the_textbook_one(numbers):
     variants += [("weil", {"lines": "one by one"})]
     for kind, picks in variants:
         whole = small_pairing(curve, kind, Choices(picks)).whole
-        assert run(curve, whole, sum(p, ()), sum(q, ())) == reference.pairing(curve, kind, p, q), (kind, picks)
+        assert run(curve, whole, sum(p, ()), sum(q, ())) == reference.pairing(curve, kind, p, q), (
+            kind,
+            picks,
+        )
 
 
 @pytest.mark.parametrize("numbers", [(2, 11, 0), (2, 11, 1), (3, 11, 1), (3, 11, -1)], ids=str)

@@ -13,7 +13,7 @@ from pairsmith.errors import InputError
 from pairsmith.run.checks import check_self_test
 from pairsmith.run.figures import Figures, Meter
 from pairsmith.run.host import default_core
-from pairsmith.run.session import running, uses_ifma
+from pairsmith.run.session import emulation_flags, running
 from pairsmith.run.toolchain import Toolchain, find_toolchain
 
 _HEADINGS = {
@@ -42,7 +42,7 @@ def _measure(library: Library, toolchain: Toolchain, only: list[str]) -> tuple[s
             api = stack.enter_context(running(library, toolchain))
         with step(f"measuring {api.machine.description}"):
             check_self_test(library, api)
-            meter = Meter(api, countable=not uses_ifma(library))
+            meter = Meter(api, countable=not emulation_flags(library))
             return api.machine.description, {name: meter.figures(name) for name in only or api.functions}
 
 

@@ -14,11 +14,11 @@ from pairsmith.emit.folder import check_destination, write_folder
 from pairsmith.emit.library import Library, build_library
 from pairsmith.emit.package import package
 from pairsmith.errors import BuildError, InputError
-from pairsmith.run.checks import CHECKS, check_self_test
+from pairsmith.run.checks import check_self_test, checks_of
 from pairsmith.run.figures import Meter
 from pairsmith.run.host import default_core
 from pairsmith.run.native import NativeMachine
-from pairsmith.run.session import load, running, uses_ifma
+from pairsmith.run.session import emulation_flags, load, running, uses_ifma
 from pairsmith.run.toolchain import Toolchain, find_toolchain
 
 
@@ -29,14 +29,16 @@ def _test(library: Library, toolchain: Toolchain) -> dict[str, Any]:
         ran = api.machine.description
         native = isinstance(api.machine, NativeMachine)
         with step(f"testing {ran}"):
-            passed = [check(library, api) for check in CHECKS]
+            passed = [check(library, api) for check in checks_of(library)]
             if uses_ifma(library) and native:
                 check_self_test(library, load(api.build, native=False))
                 passed.append("the fallback, on an emulated CPU without IFMA")
             elif uses_ifma(library):
                 ran += ", with a C model of IFMA, whose speed is unmeasured"
+            elif not (native or library.is_emulated):
+                ran += ", with the portable C in place of the vector code"
         with step("measuring"):
-            figures = Meter(api, countable=not uses_ifma(library)).figures("pairing")
+            figures = Meter(api, countable=not emulation_flags(library)).figures("pairing")
     return {"compiler": toolchain.description, "ran": ran, "passed": passed, "pairing": asdict(figures)}
 
 

@@ -19,7 +19,7 @@ from pairsmith.emit.library import Library, build_library
 from pairsmith.emit.package import recorded_options
 from pairsmith.errors import BuildError, InputError
 from pairsmith.run.audit import Audit
-from pairsmith.run.checks import CHECKS, check_kernels
+from pairsmith.run.checks import checks_of
 from pairsmith.run.host import default_core
 from pairsmith.run.session import emulation_flags, running, uses_ifma
 from pairsmith.run.toolchain import Toolchain, find_toolchain
@@ -48,13 +48,16 @@ def _checks(
     with ExitStack() as stack:
         with step(f"compiling with {toolchain.description}"):
             api = stack.enter_context(running(library, toolchain, flags))
-        for check in CHECKS:
-            if library.kernels or check is not check_kernels:
-                yield f"testing {api.machine.description}", partial(check, library, api)
+        for check in checks_of(library):
+            yield f"testing {api.machine.description}", partial(check, library, api)
         audit = Audit(api)
         yield "reading the instructions", audit.instructions
         yield "checking constant time", audit.constant_time
-        yield "checking the ABI", audit.abi
+        if library.is_emulated:
+            yield "checking the ABI", audit.abi
+        else:
+            plain = stack.enter_context(running(library, toolchain, [*flags, *emulation_flags(library)]))
+            yield "checking the ABI", lambda: f"{Audit(plain).abi()}, in the portable C"
         if uses_ifma(library):
             model = stack.enter_context(running(library, toolchain, [*flags, *emulation_flags(library)]))
             yield "checking the lanes", lambda: f"{Audit(model).constant_time()}, with a C model of IFMA"

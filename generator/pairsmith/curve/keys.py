@@ -30,7 +30,7 @@ CURVE_KEYS = {
     "format": "The version of the spec format",
     "name": "The curve's name; by default the file's stem",
     "family": "Stands for prime, order, trace and embedding_degree",
-    "characteristic": "2 or 3, in place of prime, for a supersingular curve over a field of that characteristic",
+    "characteristic": "2 or 3, in place of prime, for a supersingular curve over such a field",
     "field_polynomial": "With characteristic: the irreducible polynomial in x that defines the field",
     "prime": "p, as a polynomial in u or a number",
     "order": "r, the prime order of G1, G2 and GT, as a polynomial in u or a number",

@@ -179,7 +179,8 @@ def _read_order(spec: Spec, group: SmallGroup) -> int:
         r = entry.integer()
         if r < _MIN_ORDER or points % r or not gmpy2.is_prime(r):
             raise entry.error(
-                f"expected a prime above {_MIN_ORDER} that divides the number of points, {notation.number(points)}"
+                f"expected a prime above {_MIN_ORDER} that divides the number of points, "
+                f"{notation.number(points)}"
             )
     else:
         r, divisor = points, 2

@@ -6,8 +6,10 @@ from typing import Any
 
 from pairsmith.curve.model import Curve
 from pairsmith.curve.names import default_prefix, prefix_problem
+from pairsmith.curve.small import SmallCurve
 from pairsmith.emit.api import encoding, field, groups, pairing
 from pairsmith.emit.lanes import Lanes, lane_engine
+from pairsmith.emit.small import SmallSource
 from pairsmith.emit.source import Source
 from pairsmith.emit.templates import render
 from pairsmith.errors import InputError
@@ -18,6 +20,7 @@ from pairsmith.optimise.backend import Backend, total_counts
 from pairsmith.optimise.options import Options
 from pairsmith.optimise.plan import best_plan
 from pairsmith.optimise.scalar import ScalarBackend, unit_field
+from pairsmith.optimise.small_plan import plan_small
 from pairsmith.prove.exponents import check_hard_part, check_power
 from pairsmith.prove.ranges import Limits, check_ranges
 from pairsmith.prove.translation import check_translation
@@ -46,6 +49,8 @@ class Library:
     gt_power: int
     coords: str
     counts: Mapping[str, Mapping[str, int]]
+    is_emulated: bool = True
+    """Whether Unicorn runs it without -D<PREFIX>_PORTABLE."""
 
 
 def with_spec_defaults(curve: Curve, options: Options) -> Options:
@@ -65,6 +70,8 @@ def with_spec_defaults(curve: Curve, options: Options) -> Options:
 def build_library(curve: Curve, target: Target, given: Options) -> Library:
     options = with_spec_defaults(curve, given)
     prefix = str(options.prefix)
+    if isinstance(curve, SmallCurve):
+        return _small_library(SmallSource(curve, target, prefix, plan_small(curve, target, options)), given)
     scalar = ScalarBackend(unit_field(curve), target, options.opt == "size", options.costs)
     engine = lane_engine(curve, target, options)
     backend: Backend = engine or scalar
@@ -108,6 +115,21 @@ def build_library(curve: Curve, target: Target, given: Options) -> Library:
         coords=plan.coordinates,
         counts=counts,
     )
+
+
+def _small_library(c: SmallSource, given: Options) -> Library:
+    """Its kernels are C, and it gives the textbook value whatever --final-exp says."""
+    plan, best = c.plan, c.multipliers[0]
+    manifest = {"format": 1, "prefix": c.prefix, "sources": [f"{c.prefix}.c"], "cflags": list(best.cflags)}
+    manifest |= {
+        "spec": c.curve.spec,
+        "target": c.target.name,
+        "options": asdict(given),
+        "pairing": plan.kind,
+    }
+    manifest |= {"coordinates": plan.coordinates, "gt_power": "1", "counts": plan.counts, "proved": []}
+    about = plan.kind, None, 1, plan.coordinates, plan.counts, best.is_emulated
+    return Library(c.curve, c.target, c.prefix, c.files(), manifest, (), {}, (), *about)
 
 
 def _files(c: Source) -> tuple[dict[str, str], Sequence[str]]:

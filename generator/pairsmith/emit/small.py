@@ -26,12 +26,15 @@ class SmallSource:
     def __init__(self, curve: SmallCurve, target: Target, prefix: str, plan: SmallPlan) -> None:
         self.curve, self.target, self.prefix, self.plan = curve, target, prefix, plan
         self.slices, self.points = Slices(curve.field, target.word_bits), Points(curve.p, curve.b)
+        self.multipliers = multipliers(curve.p, target)
         power, root = ("sqr", "sqrt") if curve.p == 2 else ("cube", "cbrt")
         names = {name: name for name in ("add", "sub", "neg", "copy", "mul", "inv")}
         self.kernels = {key: f"fp_{name}" for key, name in (names | {"power": power, "root": root}).items()}
         self._roots: list[Function] = [tower.invert_base(curve.p, curve.field.m)]
         self._private: dict[str, Shape] = {}
-        self._public: dict[Shape, str] = {part: shape_name(part) for part in c_types.with_parts(curve.gt_field)}
+        self._public: dict[Shape, str] = {
+            part: shape_name(part) for part in c_types.with_parts(curve.gt_field)
+        }
         self._public |= {curve.gt_field: "gt", self.points.affine: "g1"}
 
     def use(self, function: Function) -> str:
@@ -48,7 +51,11 @@ class SmallSource:
         return [".".join(c_types.path(shape, offset, 1)) for offset in range(shape.degree)]
 
     def element(self, number: int) -> str:
-        return "{" + c_types.braced(self.slices.constant(number), 256 // self.slices.width // (self.curve.p - 1)) + "}"
+        return (
+            "{"
+            + c_types.braced(self.slices.constant(number), 256 // self.slices.width // (self.curve.p - 1))
+            + "}"
+        )
 
     def constant(self, shape: Record, coefficients: Sequence[int]) -> str:
         return c_types.braced([self.element(number) for number in coefficients]).replace("\n", "\n    ")
@@ -75,7 +82,9 @@ class SmallSource:
         )
         functions = reachable(self._roots)
         texts = [
-            self._routine_text(f) if isinstance(f, Routine) else procedure_text(f, f"{prefix.upper()}_YIELD();")
+            self._routine_text(f)
+            if isinstance(f, Routine)
+            else procedure_text(f, f"{prefix.upper()}_YIELD();")
             for f in functions
             if not (isinstance(f, Routine) and f.name in self.kernels.values())
         ]
@@ -83,13 +92,19 @@ class SmallSource:
         source = render(
             "small/library.c",
             **values,
-            types="\n".join(aliases + [self._struct(shape, name, "") for name, shape in self._private.items()]),
-            multipliers=multipliers(curve.p, self.target),
-            uses={name for f in functions if isinstance(f, Routine) for name in plan.backend.compiled(f).uses},
+            types="\n".join(
+                aliases + [self._struct(shape, name, "") for name, shape in self._private.items()]
+            ),
+            multipliers=self.multipliers,
+            uses={
+                name for f in functions if isinstance(f, Routine) for name in plan.backend.compiled(f).uses
+            },
             functions="\n\n".join(texts),
             api=api.rstrip(),
         )
-        types = [self._struct(shape, f"{prefix}_{name}", f"{prefix}_") for shape, name in self._public.items()]
+        types = [
+            self._struct(shape, f"{prefix}_{name}", f"{prefix}_") for shape, name in self._public.items()
+        ]
         if curve.p == 3:
             types.insert(0, f"typedef struct {{ uint{slices.width}_t nonzero, negative; }} {prefix}_slice;")
         sections = [render("small/api.h", **values).rstrip()]
@@ -108,8 +123,11 @@ class SmallSource:
         calls = list(self._calls(routine, lowered, temporaries))
         read = {x.param for op in lowered.operations for x in op.operands if isinstance(x, Slot)}
         unused = [f"(void){v.name};" for at, v in enumerate(routine.inputs) if at not in read]
-        counts = " + ".join(f"{n}{unit}" for unit, n in self.plan.counts_of(routine).items() if n and unit != "r")
-        head = f"/* {routine.summary}. {counts or 'No arithmetic'}. */\nNOINLINE {signature(routine, routine.name)}"
+        counts = " + ".join(
+            f"{n}{unit}" for unit, n in self.plan.counts_of(routine).items() if n and unit != "r"
+        )
+        head = f"/* {routine.summary}. {counts or 'No arithmetic'}. */\n"
+        head += f"NOINLINE {signature(routine, routine.name)}"
         return block(head, declare(("fp", name) for name in temporaries), unused + calls)
 
     def _calls(self, routine: Routine, lowered: Lowered, temporaries: list[str]) -> Iterator[str]:
@@ -131,7 +149,9 @@ class SmallSource:
             home, is_safe = "", False
             if slot := slots.get(operation):
                 out = routine.outputs[slot.param]
-                twins = (Slot(param, slot.offset) for param, v in enumerate(routine.inputs) if v.shape == out.shape)
+                twins = (
+                    Slot(param, slot.offset) for param, v in enumerate(routine.inputs) if v.shape == out.shape
+                )
                 home, is_safe = pointer(out, slot.offset), all(last_use.get(x, 0) <= at for x in twins)
             if not (is_safe or free):
                 temporaries.append(f"t{len(temporaries)}")

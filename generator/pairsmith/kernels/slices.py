@@ -58,7 +58,9 @@ class Slices:
         """The initialiser of each slice of an element."""
         digits, planes = self.field.digits(number), range(self.field.p - 1)
         chunks = (digits[at : at + self.width] for at in range(0, len(digits), self.width))
-        words = ([self.literal(sum((c > k) << j for j, c in enumerate(chunk))) for k in planes] for chunk in chunks)
+        words = (
+            [self.literal(sum((c > k) << j for j, c in enumerate(chunk))) for k in planes] for chunk in chunks
+        )
         return [pair[0] if len(pair) == 1 else f"{{{', '.join(pair)}}}" for pair in words]
 
     @cached_property
@@ -77,7 +79,7 @@ class Slices:
 
     @cached_property
     def _carries(self) -> Terms:
-        """How a coefficient of the quotient feeds lower ones in its own slice: distances, with coefficients."""
+        """How a coefficient of the quotient feeds lower ones in its slice: each distance and factor."""
         return [(self.field.m - e, c) for e, c in self.reciprocal if self.field.m - e < self.width]
 
     @property
@@ -136,7 +138,11 @@ class Slices:
         for at in words:
             lines += self._sum(f"q[{at}]", [(self.window(t, m + at * self.width), 1)])
         lines.append(f"poly_mul_{self.words}(wide, q, field_reciprocal.s);")
-        lines += [f"q[{at}] = slice_add(q[{at}], {s});" for at in words if (s := self.window(wide, m + at * self.width))]
+        lines += [
+            f"q[{at}] = slice_add(q[{at}], {s});"
+            for at in words
+            if (s := self.window(wide, m + at * self.width))
+        ]
         lines.append(f"poly_mul_{self.words}(wide, q, field_tail.s);")
         return lines + [f"out[{at}] = slice_add(t[{at}], wide[{at}]);" for at in words] + self._trimmed()
 
@@ -181,7 +187,9 @@ class Slices:
                 count = len(range(at * width + offset, min((at + 1) * width, self.field.m), p))
                 if count:
                     lines.append(f"s = GATHER(a[{at}], {offset});")
-                    lines.append(f"{name}[{index}] = MERGE({name}[{index}], {f'UP(s, {shift})' if shift else 's'});")
+                    lines.append(
+                        f"{name}[{index}] = MERGE({name}[{index}], {f'UP(s, {shift})' if shift else 's'});"
+                    )
                 if shift + count > width:
                     lines.append(f"{name}[{index + 1}] = DOWN(s, {width - shift});")
         return lines
@@ -195,7 +203,9 @@ class Slices:
         """t = the sum of the parts with sparse factors."""
         lines: list[str] = []
         for at in range(self.count(self.root_length)):
-            shifted = [(part.array, e, c) for part in self.root_parts if part.is_sparse for e, c in part.terms]
+            shifted = [
+                (part.array, e, c) for part in self.root_parts if part.is_sparse for e, c in part.terms
+            ]
             lines += self._sum(f"t[{at}]", ((self.window(a, at * self.width - e), c) for a, e, c in shifted))
         return lines
 

@@ -71,7 +71,9 @@ class _Lowering:
         total = dict(self._forms[a.operand])
         for atom, c in self._forms[b.operand]:
             total[atom] = total.get(atom, 0) + c * a.sign * b.sign
-        plus, minus = (frozenset((x, s * c % self._p) for x, c in total.items() if c % self._p) for s in (1, -1))
+        plus, minus = (
+            frozenset((x, s * c % self._p) for x, c in total.items() if c % self._p) for s in (1, -1)
+        )
         if plus not in self._sums and minus in self._sums:
             return _Signed(self._sums[minus], -a.sign)
         if plus not in self._sums:
@@ -120,12 +122,15 @@ class Lowered:
     def code_bytes(self) -> int:
         return _CALL_BYTES * len(self.operations)
 
-    def run(self, inputs: Sequence[Sequence[Any]], kernels: Mapping[str, Callable[..., Any]]) -> dict[Slot, Any]:
+    def run(
+        self, inputs: Sequence[Sequence[Any]], kernels: Mapping[str, Callable[..., Any]]
+    ) -> dict[Slot, Any]:
         """Evaluates the operations, on flat lists of elements of Fq."""
         values: dict[Operand, Any] = {}
         for operation in self.operations:
             operands = (
-                inputs[x.param][x.offset] if isinstance(x, Slot) else values.get(x, x) for x in operation.operands
+                inputs[x.param][x.offset] if isinstance(x, Slot) else values.get(x, x)
+                for x in operation.operands
             )
             values[operation] = kernels[operation.name](*operands)
         return {slot: values[operation] for slot, operation in self.outputs.items()}
@@ -152,7 +157,11 @@ def lower(graph: Graph, costs: Mapping[str, float]) -> Lowered:
     outputs: dict[Slot, Operation] = {}
     for slot, node in graph.outputs.items():
         result = lowering.scaled(values[node], 1)
-        if result.sign > 0 and isinstance(result.operand, Operation) and result.operand not in outputs.values():
+        if (
+            result.sign > 0
+            and isinstance(result.operand, Operation)
+            and result.operand not in outputs.values()
+        ):
             outputs[slot] = result.operand
         else:
             outputs[slot] = lowering.emit("copy" if result.sign > 0 else "neg", result.operand)

@@ -26,6 +26,7 @@ class SmallPlan:
     kind: str
     pairing: Pairing
     backend: SmallBackend
+    coordinates: str = COORDINATES
 
     def counts_of(self, function: Function) -> dict[str, int]:
         """With f for the powers and roots of degree p."""
@@ -57,4 +58,6 @@ def plan_small(curve: SmallCurve, target: Target, options: Options) -> SmallPlan
         share = _SHARE_PER_BYTE_FOR_SIZE if options.opt == "size" else _SHARE_PER_BYTE_FOR_SIZE / 100
         return total_cost(backend, pairing.whole) * (1 + share * total_bytes(backend, [pairing.whole]))
 
-    return SmallPlan(kind, search(lambda choices: small_pairing(curve, kind, choices), cost)[0].result, backend)
+    return SmallPlan(
+        kind, search(lambda choices: small_pairing(curve, kind, choices), cost)[0].result, backend
+    )

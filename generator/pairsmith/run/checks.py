@@ -3,10 +3,11 @@
 from collections.abc import Callable, Iterator, Sequence
 from random import Random
 
+from pairsmith.curve.small import SmallCurve
 from pairsmith.emit.library import Library
 from pairsmith.errors import BuildError
 from pairsmith.ir.kernel import Kernel, run_kernel
-from pairsmith.reference import encoding, groups, pairings
+from pairsmith.reference import encoding, groups, pairings, small
 from pairsmith.run.api import Api
 
 _RANDOM_CASES = 16
@@ -57,6 +58,16 @@ def check_reference(library: Library, api: Api) -> str:
     return "the pairing against the textbook reference"
 
 
+def check_small_reference(library: Library, api: Api) -> str:
+    curve, random = library.curve, Random("reference")
+    assert isinstance(curve, SmallCurve)
+    p, q = (small.multiply(curve, curve.g1, random.getrandbits(64) % (curve.r - 1) + 1) for _ in range(2))
+    expected = small.to_bytes(curve, small.pairing(curve, library.pairing, p, q))
+    if api.pairing(small.point_to_bytes(curve, p), small.point_to_bytes(curve, q)) != expected:
+        raise BuildError("the pairing differs from the textbook reference")
+    return "the pairing against the textbook reference"
+
+
 def check_bilinearity(library: Library, api: Api) -> str:
     r, random = library.curve.r, Random("bilinearity")
     a, b = random.randrange(2, r), random.randrange(2, r)
@@ -77,4 +88,6 @@ def check_self_test(_: Library, api: Api) -> str:
     return "the library's self-test"
 
 
-CHECKS = (check_kernels, check_reference, check_bilinearity, check_self_test)
+def checks_of(library: Library) -> list[Callable[[Library, Api], str]]:
+    reference = check_small_reference if isinstance(library.curve, SmallCurve) else check_reference
+    return [*[check_kernels] * bool(library.kernels), reference, check_bilinearity, check_self_test]

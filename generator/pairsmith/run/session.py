@@ -16,10 +16,12 @@ from pairsmith.run.toolchain import Toolchain
 
 def uses_ifma(library: Library) -> bool:
     """Unicorn lacks these instructions. Under it, the library falls back to its scalar code."""
-    return library.target.lanes == "ifma"
+    return library.target.lanes == "ifma" and library.curve.p > 3
 
 
 def emulation_flags(library: Library) -> tuple[str, ...]:
+    if not library.is_emulated:
+        return (f"-D{library.prefix.upper()}_PORTABLE",)
     return (f"-D{library.prefix.upper()}_IFMA_MODEL",) if uses_ifma(library) else ()
 
 

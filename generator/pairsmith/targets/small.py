@@ -17,7 +17,7 @@ class Multiplier:
     cost: float
     """Word operations, or their equal in time, for each pair of slices."""
     cflags: tuple[str, ...] = ()
-    emulated: bool = True
+    is_emulated: bool = True
     """Whether Unicorn has the instructions."""
 
     def sizes(self, slices: Slices) -> tuple[list[int], list[int]]:
@@ -37,7 +37,7 @@ _CRYPTO = f"{_AARCH64} && (defined(__ARM_FEATURE_AES) || defined(__ARM_FEATURE_C
 
 _PCLMULQDQ = Multiplier("carryless", "PCLMULQDQ", _X86, 640, 5)
 _PMULL = Multiplier("carryless", "PMULL", _CRYPTO, 640, 5, ("-march=armv8-a+crypto",))
-_AVX2 = Multiplier("vector", "AVX2", _X86, 256, 180, emulated=False)
+_AVX2 = Multiplier("vector", "AVX2", _X86, 256, 180, is_emulated=False)
 
 _VECTORS = {
     (2, "x86-64"): (_PCLMULQDQ,),
@@ -54,7 +54,9 @@ _VECTORS = {
 def multipliers(p: int, target: Target) -> tuple[Multiplier, ...]:
     """Best first. The last is portable."""
     width = target.word_bits
-    portable = Multiplier("portable", "shifts and masks", "", (5 if p == 2 else 4) * width, (3 if p == 2 else 12) * width)
+    portable = Multiplier(
+        "portable", "shifts and masks", "", (5 if p == 2 else 4) * width, (3 if p == 2 else 12) * width
+    )
     return (*_VECTORS.get((p, target.name), ()), portable)
 
 
@@ -75,12 +77,19 @@ def kernel_costs(slices: Slices, multiplier: Multiplier) -> dict[str, float]:
     product = polynomial_product(words)
     if slices.is_sparse:
         product += reduction(2 * slices.field.m - 1)
-        power = (2 * words if multiplier.template == "carryless" else shuffle) + reduction(slices.spread_length)
+        power = (2 * words if multiplier.template == "carryless" else shuffle) + reduction(
+            slices.spread_length
+        )
     else:
         product *= 3
         power = (p - 1) * product
     dense = sum(not part.is_sparse for part in slices.root_parts)
-    root = shuffle + len(slices.root_sum()) * add + dense * product + (words * add if slices.is_sparse else product)
+    root = (
+        shuffle
+        + len(slices.root_sum()) * add
+        + dense * product
+        + (words * add if slices.is_sparse else product)
+    )
     inverse = slices.field.m * power + 1.5 * slices.field.m.bit_length() * product
     linear = {"add": words * add, "sub": words * add, "neg": words * 2.0, "copy": words * 2.0}
     return linear | {"mul": product, "power": power, "root": root, "inv": inverse}

@@ -46,14 +46,12 @@ class Lines:
             constant = n * (n + 1) // 2 + 1 + b
             return self.v + self.u * (x1 + x2 + n) + ((x1 + n) * (x2 + n) + y1 + y2 + constant)
         mu, rho = x1 + x2 + (2 - n) * b, self.u * b
-        return self.v * (y1 * y2 * (-1) ** n) + (rho * rho + rho * mu + mu * mu)
+        return self.v * (y1 * (-y2 if n % 2 else y2)) + (rho * rho + rho * mu + mu * mu)
 
     def slope_to_frobenius(self, s: Point, turns: int) -> Traced:
         """Of the chord from s^p, turned this often, to whichever of s and -s makes it a polynomial."""
-        return s[0] + turns + 1 if self.curve.p == 2 else s[1] * (-1) ** turns
+        return s[0] + turns + 1 if self.curve.p == 2 else -s[1] if turns % 2 else s[1]
 
     def slope_from_frobenius(self, s: Point, sign: int) -> Traced:
         """Of the chord from sign * s^p to the turn of s that makes it a polynomial."""
         return s[0] + 1 if self.curve.p == 2 else s[1] * sign
-
-

@@ -37,7 +37,9 @@ class _State:
         self.pending: Traced | None = None
 
     def raise_to_p(self) -> None:
-        self.f, self.d, self.pending = (None if a is None else power(a) for a in (self.f, self.d, self.pending))
+        self.f, self.d, self.pending = (
+            None if a is None else power(a) for a in (self.f, self.d, self.pending)
+        )
 
     def multiply(self, line: Traced) -> None:
         self.pending = _times(self.pending, line)
@@ -54,7 +56,7 @@ def _times(a: Traced | None, b: Traced) -> Traced:
 class Loop:
     curve: SmallCurve
     verticals: bool
-    """Whether the denominator d is kept. A final power that clears the subfield of index 2 makes it needless."""
+    """Whether to keep the denominator d, which is needless if a final power clears its subfield."""
 
     @cached_property
     def points(self) -> Points:
@@ -87,7 +89,10 @@ class Loop:
         while (first and len(opening) < 2) or count % stride:
             opening.append(move)
             count -= 1
-        return [_step(self, tuple(opening), first), *repeat(count // stride, _step(self, (move,) * stride, False))]
+        return [
+            _step(self, tuple(opening), first),
+            *repeat(count // stride, _step(self, (move,) * stride, False)),
+        ]
 
     def _procedure(self, name: str, summary: str, body: Iterable[Statement]) -> Procedure:
         variables = self.variables
@@ -100,7 +105,9 @@ class Loop:
         shapes: dict[str, Shape] = {"f": self.curve.gt_field, "d": self.curve.gt_field.below}
         return {name: Variable(name, shapes.get(name, self.points.affine)) for name in "fdtspq"}
 
-    def trace(self, tracer: Tracer, moves: Sequence[Move], values: dict[str, Traced | Point]) -> dict[str, object]:
+    def trace(
+        self, tracer: Tracer, moves: Sequence[Move], values: dict[str, Traced | Point]
+    ) -> dict[str, object]:
         lines, points, sign = Lines(self.curve, tracer), self.points, 1 if self.curve.trace > 0 else -1
         f, d = (value if isinstance(value := values.get(key), Traced) else None for key in "fd")
         given = {key: value for key, value in values.items() if isinstance(value, tuple)}
@@ -116,7 +123,9 @@ class Loop:
                 state.multiply(lines.tupling(t, q, self.half))
                 t, q = raised(t, -1), raised(q, 1)
             elif move == "short":
-                state.multiply(lines.chord(points.signed(p, -sign), lines.slope_to_frobenius(p, self.half), q))
+                state.multiply(
+                    lines.chord(points.signed(p, -sign), lines.slope_to_frobenius(p, self.half), q)
+                )
             elif move == "middle":
                 root = points.turned(t, 1 - self.half)
                 state.multiply(lines.chord(t, lines.slope_from_frobenius(root, -sign), q))

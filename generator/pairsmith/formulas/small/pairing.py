@@ -24,7 +24,9 @@ def small_pairing(curve: SmallCurve, kind: str, choices: Choices) -> Pairing:
         final = _final_exponentiation(curve, kind == "squared-tate")
     (f,) = miller.outputs
     body = (call(miller, f, *miller.inputs), call(final, f, f))
-    whole = Procedure("finite_pairing", "f = e(p, q), where neither point is infinity", (f,), miller.inputs, body)
+    whole = Procedure(
+        "finite_pairing", "f = e(p, q), where neither point is infinity", (f,), miller.inputs, body
+    )
     return Pairing(miller, final, whole, {})
 
 

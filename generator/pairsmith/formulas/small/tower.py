@@ -38,14 +38,21 @@ def product(a: Traced, b: Traced) -> Traced:
     )
     tail = [tracer.constant(_GAUSSIAN, 1)] * 2
     key = f"fp6_mul of {a.support.bit_count()} by {b.support.bit_count()} terms"
-    if tracer.choices.pick(key, ("fourier", "karatsuba")) == "fourier":
-        c = wrap(_fourier(x, y), tail, 3)
-    else:
-        c = karatsuba(x, y, tail)
+    variants = {"fourier": _fourier, "karatsuba": karatsuba, "monic": _monic}
+    c = variants[tracer.choices.pick(key, variants)](x, y, tail)
     return tracer.from_coefficients(a.field, [term.parts[half] for half in (0, 1) for term in c])
 
 
-def _fourier(a: Coefficients[Traced], b: Coefficients[Traced]) -> list[Traced]:
+def _monic(a: Coefficients[Traced], b: Coefficients[Traced], tail: Coefficients[Traced]) -> list[Traced]:
+    """For two lines, whose top coefficients are free factors, and whose sums share a product."""
+    low, middle = a[0] * b[0], a[1] * b[1]
+    cross = (a[0] + a[1]) * (b[0] + b[1]) - low - middle
+    return wrap(
+        [low, cross, middle + a[0] * b[2] + a[2] * b[0], a[1] * b[2] + a[2] * b[1], a[2] * b[2]], tail, 3
+    )
+
+
+def _fourier(a: Coefficients[Traced], b: Coefficients[Traced], tail: Coefficients[Traced]) -> list[Traced]:
     """Five products, at infinity and the fourth roots of unity (Gorla, Puttmann and Shokrollahi)."""
     v = a[0].tracer.constant(_GAUSSIAN, _GAUSSIAN.generator)
 
@@ -56,7 +63,7 @@ def _fourier(a: Coefficients[Traced], b: Coefficients[Traced]) -> list[Traced]:
     at_1, at_minus_1, at_v, at_minus_v, top = (x * y for x, y in zip(values(a), values(b), strict=True))
     even, even_v = at_1 + at_minus_1, at_v + at_minus_v
     odd, odd_v = at_1 - at_minus_1, (at_v - at_minus_v) * v
-    return [even + even_v - top, odd - odd_v, even - even_v, odd + odd_v, top]
+    return wrap([even + even_v - top, odd - odd_v, even - even_v, odd + odd_v, top], tail, 3)
 
 
 @cache
@@ -75,7 +82,9 @@ def raise_to_p(field: Field) -> Routine:
 @cache
 def unitary_inverse(field: Field) -> Routine:
     summary = "out = the conjugate of a"
-    return routine(f"{shape_name(field)}_conj", summary, {"out": field}, {"a": field}, lambda _, a: conjugate(a))
+    return routine(
+        f"{shape_name(field)}_conj", summary, {"out": field}, {"a": field}, lambda _, a: conjugate(a)
+    )
 
 
 @cache
