@@ -1,6 +1,6 @@
 /* Limbs, and the constant-time helpers that everything else is built on. A mask is all ones or zero. */
 
-#if defined(__GNUC__)
+#if defined(__GNUC__) || defined(__clang__)
 #define MAYBE_UNUSED __attribute__((unused))
 #define NOINLINE __attribute__((noinline))
 #define MAY_ALIAS __attribute__((may_alias))

@@ -43,7 +43,9 @@ def parse_costs(text: str) -> Weights:
     """From the costs themselves, or from a file that holds them, such as the bare-metal example's output."""
     if os.path.isfile(text):
         with open(text, errors="replace") as stream:
-            text = stream.read(_LONGEST_COSTS_FILE).rpartition("--costs")[2]
+            text = stream.read(_LONGEST_COSTS_FILE)
+        if "--costs" in text:
+            text = text.rpartition("--costs")[2].partition("\n")[0]
     pairs = ["".join(item.split()).partition("=") for item in text.split(",")]
     try:
         costs = {key: float(value) for key, _, value in pairs}

@@ -13,7 +13,6 @@ class Audit:
 
     def __init__(self, api: Api, functions: list[str] | None = None) -> None:
         self._build = api.build
-        self._tracer = Tracer(api.build)
         calls = SampleCalls(api)
         self._samples: dict[str, list[Arguments]] = {}
         for function in functions or api.functions:
@@ -41,11 +40,12 @@ class Audit:
         return f"constant time of {len(self._secret)} functions, by Valgrind's taint tracking"
 
     def traces(self) -> str:
+        tracer = Tracer(self._build)
         for symbol, (first, *others) in self._secret.items():
-            expected = self._tracer.trace(symbol, first)
+            expected = tracer.trace(symbol, first)
             for flavour, other in zip(FLAVOURS[1:], others, strict=True):
-                if self._tracer.trace(symbol, other) != expected:
-                    place = self._tracer.divergence(symbol, first, other)
+                if tracer.trace(symbol, other) != expected:
+                    place = tracer.divergence(symbol, first, other)
                     raise BuildError(
                         f"a branch or an address depends on a secret in {symbol}: "
                         f"typical and {flavour} inputs part in {place}"
@@ -54,7 +54,8 @@ class Audit:
         return f"constant time of {len(self._secret)} functions, by address traces on {len(FLAVOURS)} inputs"
 
     def abi(self) -> str:
+        tracer = Tracer(self._build, abi_only=True)
         for symbol, samples in self._samples.items():
             if symbol not in self._traced:
-                self._tracer.trace(symbol, samples[0])
+                tracer.trace(symbol, samples[0])
         return f"preserved registers, stack alignment and buffer bounds of {len(self._samples)} functions"

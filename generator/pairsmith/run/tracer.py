@@ -56,7 +56,8 @@ class Tracer(Emulator):
     """A call raises BuildError if it touches memory beside its buffers or above its stack, or enters a
     global function with the stack misaligned."""
 
-    def __init__(self, build: Build) -> None:
+    def __init__(self, build: Build, abi_only: bool = False) -> None:
+        """`abi_only` leaves the code's own stack and constants unwatched, which is many times faster."""
         super().__init__(build.image)
         image, architecture = self.image, self.image.core.architecture
         is_entry = bytearray(len(image.code))
@@ -74,11 +75,13 @@ class Tracer(Emulator):
             sp_residue=8 if self.convention.link is None else 0,
         )
         accesses = unicorn.UC_HOOK_MEM_READ | unicorn.UC_HOOK_MEM_WRITE
-        for kind, hook in ((unicorn.UC_HOOK_BLOCK, _hooks().on_block), (accesses, _hooks().on_access)):
+        everywhere = (0, 2**64 - 1)
+        beyond = [(self.arena_address, self.stack_bottom), (self.caller_sp, everywhere[1])]
+        hooks = [(accesses, _hooks().on_access, span) for span in (beyond if abi_only else [everywhere])]
+        for kind, hook, span in [(unicorn.UC_HOOK_BLOCK, _hooks().on_block, everywhere), *hooks]:
             handle, state = ctypes.byref(ctypes.c_size_t()), ctypes.byref(self._state)
-            everywhere = ctypes.c_uint64(1), ctypes.c_uint64(0)
             # The binding's own hook_add takes only Python functions.
-            if uclib.uc_hook_add(self.cpu._uch, handle, kind, hook, state, *everywhere):
+            if uclib.uc_hook_add(self.cpu._uch, handle, kind, hook, state, *map(ctypes.c_uint64, span)):
                 raise BuildError("the emulator refused a hook")
 
     def trace(self, function: str, arguments: Sequence[Argument]) -> Trace:
