@@ -9,7 +9,7 @@ from pairsmith.chains.cost import SQUARING, work
 from pairsmith.chains.groups.cofactor import clearing
 from pairsmith.chains.groups.comb import Comb, combs
 from pairsmith.chains.groups.endomorphism import point_group
-from pairsmith.chains.groups.membership import gt_test, point_test
+from pairsmith.chains.groups.membership import cyclotomic_test, gt_test, point_test
 from pairsmith.chains.groups.multiples import vector_chain
 from pairsmith.chains.groups.split import split_for
 from pairsmith.curve.load import load_curve
@@ -44,7 +44,7 @@ def test_every_shortcut_is_proved_and_short(name):
             check_point_test(group, point_test(group))
             check_clearing(group, clearing(group))
             assert work(point_test(group)) < 3 * SQUARING * split.digits
-    check_gt_test(curve, gt_test(curve))
+    check_gt_test(curve, cyclotomic_test(curve.k), gt_test(curve))
 
 
 def test_a_membership_test_that_admits_small_points_is_refused():
@@ -66,10 +66,10 @@ def test_a_membership_test_with_an_exceptional_addition_is_refused():
 
 def test_a_wrong_gt_test_is_refused():
     curve = load_curve("bls12-381")
-    check_gt_test(curve, vector_chain((-curve.u, 1), curve.u))
+    check_gt_test(curve, cyclotomic_test(curve.k), vector_chain((-curve.u, 1), curve.u))
     for wrong in ((-4513 * curve.u, 4513), (curve.u, 1)):
         with pytest.raises(ProofError):
-            check_gt_test(curve, vector_chain(wrong, curve.u))
+            check_gt_test(curve, cyclotomic_test(curve.k), vector_chain(wrong, curve.u))
 
 
 def test_wrong_clearing_is_refused():

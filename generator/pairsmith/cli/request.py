@@ -83,6 +83,14 @@ _OPTIONS = (
     ),
     _choice("--final-exp", "fast exact", "exact gives the textbook value, and fast a fixed power of it."),
     _choice("--opt", "speed size", "What to optimise for. Default: speed.", default="speed"),
+    *(
+        _choice(
+            f"--{group}-model",
+            "auto weierstrass hessian jacobi-quartic edwards",
+            f"The curve model for multiples in {group.upper()}. Default: the cheapest.",
+        )
+        for group in ("g1", "g2")
+    ),
     click.option(
         "--costs", metavar="m=,s=,a=,r=,i=|FILE", help="Choose formulas by costs measured on your device."
     ),

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pairsmith.curve.field import Element
 from pairsmith.curve.model import Curve
 from pairsmith.emit import c_types
-from pairsmith.emit.c_functions import procedure_text, routine_text
+from pairsmith.emit.c_functions import procedure_text, routine_text, signature
 from pairsmith.emit.c_kernels import KernelTable
 from pairsmith.emit.lanes import Lanes, variables_of
 from pairsmith.formulas.points import affine_point
@@ -34,6 +34,7 @@ class Source:
         self.kernels = KernelTable(Layout(backend.costing, kernel_calls(backend, plan.pairing.whole)))
         self.entries: dict[str, str] = {}
         self._roots: list[Function] = []
+        self._defined: set[str] = set()
         self._shapes: dict[str, Shape] = {}
         self._public: dict[str, tuple[Shape, str]] = {}
         self._constants: dict[Element, str] = {}
@@ -45,6 +46,11 @@ class Source:
         """The name of a static function on the scalar kernels."""
         self._roots.append(function)
         return function.name
+
+    def define(self, function: Function) -> str:
+        """For a function that procedures may call, but whose body a template writes."""
+        self._defined.add(function.name)
+        return self.use(function)
 
     def fastest(self, function: Function) -> str:
         """Like `use`, but in vector lanes where there are any. That pays only for a long procedure."""
@@ -86,6 +92,8 @@ class Source:
         return "\n\n".join(
             routine_text(self.backend.compiled(f).schedule, self.kernels.name, self._constant_name)
             if isinstance(f, Routine)
+            else f"{signature(f, f.name)};"
+            if f.name in self._defined
             else procedure_text(f, hook)
             for f in self.functions
         )

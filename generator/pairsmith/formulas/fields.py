@@ -45,7 +45,8 @@ def square(field: Field) -> Routine:
 
 @cache
 def invert(field: Field) -> Routine:
-    return _operation(field, "inv", "1/a, or 0 if a is 0", "a", lambda _, a: a.inverse())
+    name = "inv" if field.steps else "invert"  # fp_inv is the runtime's
+    return _operation(field, name, "1/a, or 0 if a is 0", "a", lambda _, a: a.inverse())
 
 
 @cache

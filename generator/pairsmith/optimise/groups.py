@@ -51,7 +51,9 @@ class Setting:
     def combs(self, action: Action) -> list[Comb]:
         """An order too small for its endomorphism's lattice does without."""
         word_bits = self.modulus.word_bits
-        return list(combs(split_for(action, word_bits))) or list(combs(split_for(Action(action.r, 1, 1), word_bits)))
+        return list(combs(split_for(action, word_bits))) or list(
+            combs(split_for(Action(action.r, 1, 1), word_bits))
+        )
 
 
 @dataclass(frozen=True)
@@ -108,7 +110,9 @@ class PointPlan:
 
     @cached_property
     def cost(self) -> float:
-        addition = self.setting.backend.compiled(self.points.along).cost / self.points.group.equation.field.degree
+        addition = (
+            self.setting.backend.compiled(self.points.along).cost / self.points.group.equation.field.degree
+        )
         scanned = self.comb.steps * self.comb.tables * self.comb.entries * self.points.affine.degree
         return self.setting.cost(self.calls) + _SCAN_COST * addition * scanned
 
@@ -141,7 +145,7 @@ class GtPlan:
 
 def plan_points(setting: Setting, group: PointGroup, model: str | None) -> PointPlan:
     """The cheapest plan in this model, or else in any."""
-    available = models(group)
+    available, model = models(group), None if model == "auto" else model
     if model is not None and model not in MODELS:
         raise unknown_name("curve model", model, ["auto", *MODELS])
     if model is not None and model not in available:
@@ -187,7 +191,9 @@ def bucket_windows(plan: PointPlan) -> list[tuple[int, int]]:
 
     def cost(width: int, n: int) -> float:
         filled = min(n, 1 << (width - 1))
-        return doublings + (bits // width + 1) * ((n - filled) * mixed + (filled + (1 << (width - 1)) - 2) * whole)
+        return doublings + (bits // width + 1) * (
+            (n - filled) * mixed + (filled + (1 << (width - 1)) - 2) * whole
+        )
 
     least: dict[int, int] = {}
     for n in sorted({round(1.1**step) for step in range(100)}):

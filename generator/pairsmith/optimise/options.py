@@ -13,3 +13,5 @@ class Options:
     opt: str = "speed"
     prefix: str | None = None
     costs: Weights | None = None
+    g1_model: str | None = None
+    g2_model: str | None = None

@@ -37,10 +37,10 @@ def check_clearing(group: PointGroup, chain: Chain) -> None:
         raise ProofError(f"cofactor clearing does not map the curve onto {group.name}")
 
 
-def check_gt_test(curve: Curve, chain: Chain) -> None:
-    """The chain sends a cyclotomic element to 1 exactly when it is in GT."""
-    exponent = int(_run(chain, fmpz_poly([1]), [])(curve.p))
-    if gcd(exponent, int(fmpz_poly.cyclotomic(curve.k)(curve.p))) != curve.r:
+def check_gt_test(curve: Curve, *chains: Chain | None) -> None:
+    """The chains all send a unitary element to 1 exactly when it is in GT. The first tests for Phi_k(p)."""
+    exponents = [int(_run(chain, fmpz_poly([1]), [])(curve.p)) for chain in chains if chain]
+    if abs(exponents[0]) != fmpz_poly.cyclotomic(curve.k)(curve.p) or gcd(*exponents) != curve.r:
         raise ProofError("the membership test for GT does not pick out exactly the group")
 
 

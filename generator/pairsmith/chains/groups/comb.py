@@ -1,19 +1,21 @@
 """The shapes of the signed tables that constant-time multiplications read (Hamburg's signed comb).
 
-A table with teeth B_0 ... B_n holds B_n +- B_(n-1) ... +- B_0, and negating an entry gives the other sums.
+A table with teeth B_0 ... B_n holds B_0 +- B_1 ... +- B_n, and negating an entry gives the other sums.
 """
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from pairsmith.chains.groups.split import Split
+from pairsmith.curve.model import Point
+from pairsmith.curve.points import Weierstrass
 
 _MOST_TEETH = 6
 
 
 @dataclass(frozen=True)
 class Comb:
-    """For a base known only at run time. Tooth i * window + j of a table is 2^j times the base's image i."""
+    """For a base known only at run time. The teeth are 2^j times the base's images, for j below `window`."""
 
     split: Split
     parts: int
@@ -81,3 +83,15 @@ class FixedComb:
     def offset(self) -> int:
         """The bits of (k + offset)/2 mod r, each 0 read as -1, sum to k."""
         return (2 ** (self.teeth * self.tables * self.steps) - 1) % self.r
+
+
+def fixed_table(comb: FixedComb, equation: Weierstrass, base: Point) -> list[Point | None]:
+    entries: list[Point | None] = []
+    tooth: Point | None = base
+    for _ in range(comb.tables):
+        table: list[Point | None] = []
+        for _ in range(comb.teeth):
+            table = [equation.add(e, x) for x in (equation.neg(tooth), tooth) for e in table] or [tooth]
+            tooth = equation.mul(tooth, 1 << comb.steps)
+        entries += table
+    return entries

@@ -31,6 +31,11 @@ def point_test(group: PointGroup) -> Chain | None:
     return None if group.cofactor == 1 else _cheapest(group.action, group.curve.u, is_exact)
 
 
+def cyclotomic_test(k: int) -> Chain:
+    """For unitary elements."""
+    return vector_chain(cyclotomic(k), None)
+
+
 @cache
 def gt_test(curve: Curve) -> Chain | None:
     """For elements of the cyclotomic subgroup. None when that is GT."""

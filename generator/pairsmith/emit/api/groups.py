@@ -1,48 +1,129 @@
-"""The group laws, and constant-time powers by doubling and adding."""
+"""G1, G2 and GT: the group laws, powers, membership and cofactor clearing. Every shortcut is proved here."""
 
-from collections.abc import Sequence
+from dataclasses import replace
 
-from pairsmith.curve.field import Element, Field
+from pairsmith.chains.groups.cofactor import clearing
+from pairsmith.chains.groups.comb import Comb, fixed_table
+from pairsmith.chains.groups.endomorphism import point_group
+from pairsmith.chains.groups.membership import cyclotomic_test, gt_test, point_test
 from pairsmith.emit.source import Source
-from pairsmith.formulas import fields
-from pairsmith.formulas.points import affine_point
-from pairsmith.formulas.routine import routine
-from pairsmith.formulas.tower import Traced, Tracer
-from pairsmith.ir.program import Record
+from pairsmith.formulas import cyclotomic, fields
+from pairsmith.formulas.groups.multiples import Law
+from pairsmith.ir.kernel import Modulus
+from pairsmith.optimise.groups import PointPlan, Setting, bucket_windows, fixed_comb, plan_gt, plan_points
+from pairsmith.prove.groups import check_clearing, check_comb, check_gt_test, check_point_test
+
+Variables = dict[str, object]
 
 
-def _group(name: str, field: Field, a: Element, b: Element, generator: Element) -> dict[str, object]:
-    affine, point = affine_point(name, field), Record(f"{name}_point", tuple((n, field) for n in "xyz"))
+class _Splits:
+    """The functions that split scalars. Groups with the same lattice share one."""
 
-    def add(tracer: Tracer, p: Sequence[Traced], q: Sequence[Traced]) -> Sequence[Traced]:
-        """Renes, Costello and Batina's complete formula."""
-        A, B = tracer.constant(field, a), 3 * tracer.constant(field, b)
-        xx, yy, zz = (p[j] * q[j] for j in range(3))
-        xy, xz, yz = (p[i] * q[j] + p[j] * q[i] for i, j in ((0, 1), (0, 2), (1, 2)))
-        s, t, u = xz * A + zz * B, 3 * xx + zz * A, (xx - zz * A) * A + xz * B
-        return xy * (yy - s) - yz * u, (yy + s) * (yy - s) + t * u, yz * (yy + s) + xy * t
+    def __init__(self, order: Modulus) -> None:
+        self._order = order
+        self.found: dict[object, Variables] = {}
 
-    def normalise(_: Tracer, p: Sequence[Traced]) -> Sequence[Traced]:
-        return p[0] * p[2].inverse(), p[1] * p[2].inverse()
+    def name(self, group: str, comb: Comb) -> object:
+        check_comb(comb)
+        split, digits, word_bits = comb.split, comb.steps * comb.window, self._order.word_bits
+        part_words = -(-digits // word_bits)
+        variables: Variables = {
+            "name": group,
+            "digits": digits,
+            "eigenvalue": split.action.eigenvalue,
+            "offset": split.offset,
+            "multipliers": split.multipliers,
+            "rows": [[-c % 2 ** (word_bits * part_words) for c in row] for row in split.basis],
+            "part_words": part_words,
+            "fraction_words": split.shift // word_bits,
+        }
+        return self.found.setdefault((split, digits), variables)["name"]
 
+
+def _shortcuts(plan: PointPlan, complete: Law) -> Variables:
+    points, group = plan.points, plan.points.group
+    test, clear = point_test(group), clearing(group)
+    if test is None or clear is None:
+        return {"member_map": None, "clear_cofactor": None}
+    check_point_test(group, test)
+    check_clearing(group, clear)
+    law, name = complete, group.name
+    if not plan.setting.small:
+        mixed = points.drop_z, points.base.add_mixed
+        law = replace(law, stem=f"{name}_incomplete_times", add=points.base.add, affine_addition=mixed)
+    summary = f"out = a multiple of f that is infinity only for f in {name.upper()}"
     return {
-        "name": name,
-        "affine": affine,
-        "point": point,
-        "generator": generator,
-        "negate": fields.negate(field),
-        "add": routine(f"{name}_point_add", "out = p + q", {"out": point}, {"p": point, "q": point}, add),
-        "normalise": routine(f"{name}_point_to_affine", "out = p", {"out": affine}, {"p": point}, normalise),
+        "member_map": law.procedure(f"{name}_member_map", summary, test, affine_input=True),
+        "clear_cofactor": complete.procedure(
+            f"{name}_clear_cofactor", f"out = a fixed multiple of f that lies in {name.upper()}", clear
+        ),
     }
 
 
-def variables(c: Source) -> dict[str, object]:
-    curve, twist = c.curve, c.curve.twist
+def _points(plan: PointPlan, splits: _Splits) -> Variables:
+    points, group, comb = plan.points, plan.points.group, plan.comb
+    field, jacobian = group.equation.field, points.jacobian
+    endomorphism = points.endomorphism(jacobian)
+    law = Law(f"{group.name}_times", jacobian, points.add, points.base.double, points.negate, endomorphism)
+    fixed = fixed_comb(plan.setting, group.action.r, points.affine)
+    table = fixed_table(fixed, group.equation, group.generator)
     return {
-        "groups": [
-            _group("g1", curve.base_field, (curve.a,), (curve.b,), curve.g1[0] + curve.g1[1]),
-            _group("g2", twist.field, twist.a, twist.b, curve.g2[0] + curve.g2[1]),
-        ],
-        "order": curve.r.to_bytes(-(-curve.r.bit_length() // 8), "big"),
-        "multiply": fields.multiply(curve.gt_field),
+        "name": group.name,
+        "points": points,
+        "field": field,
+        "multiply": fields.multiply(field),
+        "invert": fields.invert(field),
+        "generator": group.generator[0] + group.generator[1],
+        "law": law,
+        "model": plan.model,
+        "comb": comb,
+        "split": splits.name(group.name, comb),
+        "affine_endomorphism": points.endomorphism(points.affine),
+        "next_table": points.endomorphism(jacobian, comb.parts),
+        "fixed": fixed,
+        "generator_table": [p[0] + p[1] if p else (0,) * points.affine.degree for p in table],
+        "windows": bucket_windows(plan),
+        **_shortcuts(plan, law),
+    }
+
+
+def _gt(c: Source, setting: Setting, splits: _Splits) -> Variables:
+    curve, gt = c.curve, c.curve.gt_field
+    comb, test = plan_gt(setting, curve).comb, gt_test(curve)
+    law = Law(
+        "gt_pow",
+        gt,
+        fields.multiply(gt),
+        cyclotomic.square(gt),
+        fields.conjugate(gt),
+        fields.frobenius(gt, 1),
+    )
+    phi = cyclotomic_test(curve.k)
+    check_gt_test(curve, phi, test)
+    return {
+        "name": "gt",
+        "law": law,
+        "comb": comb,
+        "split": splits.name("gt", comb),
+        "next_table": fields.frobenius(gt, comb.parts),
+        "fixed": fixed_comb(setting, curve.r, gt),
+        # When k is a power of 2, the cyclotomic subgroup is all the unitary elements.
+        "cyclotomic_map": curve.k.bit_count() > 1
+        and replace(law, double=fields.square(gt)).procedure(
+            "gt_cyclotomic_map", "out = f^Phi_k(p), for unitary f", phi
+        ),
+        "member_map": test
+        and law.procedure("gt_member_map", "out = a power of cyclotomic f that is 1 only in GT", test),
+    }
+
+
+def variables(c: Source) -> Variables:
+    setting, order = Setting(c.backend, c.modulus, c.small), Modulus(c.curve.r, c.modulus.word_bits)
+    models, splits = {"g1": c.options.g1_model, "g2": c.options.g2_model}, _Splits(order)
+    plans = [plan_points(setting, point_group(c.curve, name), model) for name, model in models.items()]
+    return {
+        "point_groups": [_points(plan, splits) for plan in plans],
+        "gt": _gt(c, setting, splits),
+        "splits": list(splits.found.values()),
+        "half_words": order.limbs + 1,
     }

@@ -20,7 +20,7 @@ class Law:
     endomorphism: Function | None
     affine_addition: tuple[Function, Function] | None = None
     """For an input with z = 1: what drops the z, and what adds such a point."""
-    _multiples: dict[tuple[int, bool], Procedure] = field(default_factory=dict)
+    _multiples: dict[tuple[int, bool], Procedure] = field(default_factory=dict, init=False)
 
     def procedure(self, name: str, summary: str, chain: Chain, affine_input: bool = False) -> Procedure:
         sequence = Sequence(self.shape)
@@ -56,6 +56,6 @@ class Law:
     def _multiple(self, n: int, affine_input: bool) -> Procedure:
         if (n, affine_input) not in self._multiples:
             name = f"{self.stem}{len(self._multiples) or ''}"
-            summary = f"out = [{n:#x}] f{', whose z is 1' if affine_input else ''}"
+            summary = f"out = {n:#x} copies of f{', whose z is 1,' if affine_input else ''} combined"
             self._multiples[n, affine_input] = self.procedure(name, summary, power_chain(n), affine_input)
         return self._multiples[n, affine_input]
