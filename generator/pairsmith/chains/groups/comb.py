@@ -82,7 +82,7 @@ class FixedComb:
     @property
     def offset(self) -> int:
         """The bits of (k + offset)/2 mod r, each 0 read as -1, sum to k."""
-        return (2 ** (self.teeth * self.tables * self.steps) - 1) % self.r
+        return ((1 << self.teeth * self.tables * self.steps) - 1) % self.r
 
 
 def fixed_table(comb: FixedComb, equation: Weierstrass, base: Point) -> list[Point | None]:

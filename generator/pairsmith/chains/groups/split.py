@@ -60,6 +60,7 @@ def split_for(action: Action, word_bits: int) -> Split:
     multipliers = tuple(int((abs(inverse[0, j]) * 2**shift + fmpq(1, 2)).floor()) for j in range(size))
     widest = max(sum(map(abs, column)) for column in zip(*basis, strict=True))
     bound = (widest + (widest >> _GUARD_BITS) + 1) // 2
-    shortest = int((1 / max(sum(abs(inverse[i, j]) for i in range(size)) for j in range(size))).ceil())
+    stretch: fmpq = max(sum(map(abs, column)) for column in inverse.transpose().tolist())
+    shortest = int((1 / stretch).ceil())
     offset = -sum(pow(action.eigenvalue, i, r) for i in range(size)) % r
     return Split(action, scalar_bits, offset, basis, multipliers, shift, bound, shortest)

@@ -99,7 +99,7 @@ class PointRoutines:
         )
 
     def _complete_addition(self) -> Procedure:
-        """Its arithmetic alone. A template defines the function, with the selections that make it complete."""
+        """Its arithmetic alone. A template adds the selections that make it complete."""
         out, p, q = (Variable(name, self.jacobian) for name in ("out", "p", "q"))
         line = Variable("l", self.secant)
         body = call(self.tangent, line, p), call(self.chord, line, p, q), call(self.along, out, line)
