@@ -5,7 +5,7 @@ import os
 import sys
 from concurrent.futures import ProcessPoolExecutor
 
-from bench import contenders, counted, leakage, report, timed
+from bench import arm_cycles, contenders, counted, leakage, report, timed
 from bench.operations import OPERATIONS
 from pairsmith.run.host import native_targets
 from support.libraries import generate
@@ -48,10 +48,13 @@ def main():
     with ProcessPoolExecutor(None if is_full else 1) as pool:
         compiled = [pool.submit(_compile, curve, target) for curve in curves for target in targets]
         counted_rows = list(pool.map(counted.count, builds))
+        cycle_rows = list(pool.map(arm_cycles.compare, [b.curve for b in builds if b.core == "armv7-neon"]))
         for each in compiled:
             each.result()
     if counted_rows:
         print(report.counted_table(counted_rows), end="\n\n", flush=True)
+    if cycle_rows:
+        print(report.cycle_table(cycle_rows), end="\n\n", flush=True)
 
     timed_rows = []
     for curve in curves:
@@ -64,7 +67,7 @@ def main():
         t_values = {target: leakage.t_values(generate(curves[0], target)) for target in targets}
         print(report.leakage_table(curves[0], t_values))
     if is_full and targets:
-        report.write_docs(timed_rows, counted_rows, t_values, unmeasured, asked.rounds)
+        report.write_docs(timed_rows, counted_rows, cycle_rows, t_values, unmeasured, asked.rounds)
     return any(leakage.verdict(values).startswith("LEAK") for values in t_values.values())
 
 

@@ -4,7 +4,7 @@ import re
 import subprocess
 from pathlib import Path
 
-from bench import leakage
+from bench import arm_cycles, leakage
 from bench.contenders import HERE, PEER_CURVES, compiler, render
 from support.libraries import ROOT
 
@@ -61,6 +61,21 @@ def counted_table(rows):
     return _table(["core", "curve", "code", "M instructions", "flash KB", "stack KB"], lines, 3)
 
 
+def cycle_table(rows):
+    lines = [
+        [
+            *(curve, cpu),
+            *(f"{each.in_kernels(cpu) / 1e6:.2f}" for each in (scalar, neon)),
+            f"{scalar.in_kernels(cpu) / neon.in_kernels(cpu):.2f}",
+            f"{scalar.total(cpu) / neon.total(cpu):.2f}",
+        ]
+        for curve, (scalar, neon) in rows
+        for cpu in arm_cycles.CPUS
+    ]
+    cycles = [f"{target} M cycles" for target in arm_cycles.TARGETS]
+    return _table(["curve", "modelled core", *cycles, "speed-up", "with the C code"], lines, 2)
+
+
 def leakage_table(curve, t_values):
     rows = [
         [target, leakage.verdict(values), *(f"{t:.1f}" for t in values.values())]
@@ -96,7 +111,7 @@ def _machine():
     return f"{model[3]} (family {model[1]}, model {model[2]})"
 
 
-def write_docs(timed, counted, t_values, unmeasured, rounds):
+def write_docs(timed, counted, cycles, t_values, unmeasured, rounds):
     pairings = [row for row in timed if row.operation == "pairing"]
     by_curve = [[row for row in timed if row.curve == each.curve and row is not each] for each in pairings]
     manifests = "".join((HERE / "peers" / name).read_text() for name in ("rust/Cargo.toml", "gnark/go.mod"))
@@ -111,6 +126,7 @@ def write_docs(timed, counted, t_values, unmeasured, rounds):
         pairings=timed_table(pairings, "curve"),
         parts=[timed_table(rows, "title") for rows in by_curve],
         counted=counted_table(counted),
+        cycles=cycle_table(cycles),
     )
     (ROOT / "docs" / "performance.md").write_text(page)
     (ROOT / "docs" / "performance.svg").write_text(chart(pairings))
