@@ -120,7 +120,7 @@ class Stepper:
         self.fixed, self.other = affine_point(group, field), affine_point(other, other_field)
         xyz = tuple((n, field) for n in "xyz")
         self.running = self.fixed if affine else Record(f"{group}_{coordinates}", xyz)
-        names = ("minus_x_over_y", "one_over_y") if affine else ("x", "triple_x", "minus_y")
+        names = ("minus_x_over_y", "one_over_y", "half_over_y") if affine else ("x", "triple_x", "minus_y")
         name = ("g1_" if group == "g2" else "tate_") + ("scaled" if affine else "prepared")
         self.prepared = Record(name, tuple((n, other_field) for n in names))
         self.lines = lines(curve, affine, group, weil)
@@ -149,7 +149,11 @@ class Stepper:
 
     def doubled(self, tracer: Tracer, t: Elements, p: Elements) -> tuple[Elements, Elements]:
         a = self._a(tracer)
+        b = tracer.constant(self._field, self._equation[1])
         if self.coordinates == "affine":
+            if a is None and tracer.choices.pick("intercept", ("from b", "from the slope")) == "from b":
+                doubled, (slope, twice_e) = steps.affine_double(t, b, (2 * t[1]).inverse())
+                return doubled, (slope * p[0], twice_e * p[2])
             return self._affine(t, t[0], steps.tangent_slope(t, a), p)
 
         def twice(product: str) -> steps.TwiceProduct:
@@ -159,7 +163,6 @@ class Stepper:
         if self.coordinates == "jacobian":
             point, line = steps.jacobian_double(xyz, a, twice("2XY^2"), twice("2YZ"))
         elif a is None:
-            b = tracer.constant(self._field, self._equation[1])
             point, line = steps.projective_double(xyz, b, twice("2XY"), twice("2YZ"))
         else:
             point, line = steps.projective_double_any(xyz, a, twice("2YZ"))
@@ -181,8 +184,8 @@ class Stepper:
         def formula(_: Tracer, p: Elements) -> Elements:
             if self.coordinates != "affine":
                 return p[0], 3 * p[0], -p[1]
-            over_y = p[1].inverse()
-            return -(p[0] * over_y), over_y
+            half_over_y = (2 * p[1]).inverse()
+            return -(p[0] * (2 * half_over_y)), 2 * half_over_y, half_over_y
 
         summary = "out = the multiples of p's coordinates that the lines need"
         return routine(f"{self._name}_prepare", summary, {"out": self.prepared}, {"p": self.other}, formula)

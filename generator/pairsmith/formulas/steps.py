@@ -92,6 +92,16 @@ def tangent_slope(t: Sequence[Ring], a: Ring | None) -> tuple[Ring, Ring]:
     return 3 * (x * x) if a is None else 3 * (x * x) + a, 2 * y
 
 
+def affine_double(t: Sequence[Ring], b: Ring, over_twice_y: Ring) -> tuple[Sequence[Ring], tuple[Ring, Ring]]:
+    """For a = 0, as (slope, 2E). On the curve 2E = y - 3b/y, which takes no product when b is small."""
+    x, y = t
+    slope = (3 * (x * x)) * over_twice_y
+    x3 = slope * slope - 2 * x
+    twice_E = y - 6 * (over_twice_y * b)
+    keep_names(locals())
+    return (x3, slope * (x - x3) - y), (slope, twice_E)
+
+
 def chord_slope(t: Sequence[Ring], q: Sequence[Ring]) -> tuple[Ring, Ring]:
     return q[1] - t[1], q[0] - t[0]
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pairsmith.ir.counts import Weights
 from pairsmith.optimise.net import Terms, sum_additions
 
-DEFAULT_WEIGHTS = Weights(m=100, s=90, a=15, r=110, i=6000)
+DEFAULT_WEIGHTS = Weights(m=100, s=90, a=10, r=110, i=6000)
 
 
 @dataclass(frozen=True)

@@ -20,13 +20,14 @@ from pairsmith.optimise.expansion import CORRECTIONS, Expanded, expand, operatio
 from pairsmith.optimise.fusion import fuse
 from pairsmith.optimise.net import Net, Vertex
 from pairsmith.optimise.placement import place_reductions
-from pairsmith.optimise.policy import Policy, Prices, UnitFormula
+from pairsmith.optimise.policy import DEFAULT_WEIGHTS, Policy, Prices, UnitFormula
 from pairsmith.optimise.search import search
 from pairsmith.optimise.sharing import share_sums
 from pairsmith.optimise.splitting import has_products
 from pairsmith.targets.target import Target
 
 _FINALISTS = 2
+_FINALISTS_IN_FP = 3
 _FINALIST_MARGIN = 1.02
 """Variants estimated this close to the best have their sums shared before they are compared."""
 _TYPICAL_CALLS = 64
@@ -83,14 +84,20 @@ def unit_field(curve: Curve) -> Field:
 
 
 class ScalarBackend:
-    """Given weights, it chooses formulas by them alone. Otherwise it goes by the target's own kernels."""
+    """Given weights, it chooses formulas by them alone. Otherwise it goes by the target's own assembly,
+    or by the default weights where there is none."""
 
     def __init__(self, unit: Field, target: Target, small: bool, weights: Weights | None = None) -> None:
+        if weights is None and not target.assembler:
+            weights = DEFAULT_WEIGHTS
         self.unit, self.weights = unit, weights
         self.modulus = Modulus(unit.p, target.word_bits)
         self.costing = costing = Costing(self.modulus, target, small)
         prices = Prices(weights, operands=costing.prices.operands) if weights else costing.prices
-        self.byte_cost = prices.weights.m * (1.5 if small else 0.02 if costing.fuses_products else 0.1)
+        self._in_fp = not (small or target.assembler) and unit.degree > 1
+        """Kernels in C gain little from working on whole units, so sums may be shared between coefficients."""
+        roomy = 0.02 if target.assembler else 0.002
+        self.byte_cost = prices.weights.m * (1.5 if small else roomy if costing.fuses_products else 0.1)
         self.policy = Policy(prices, {}, lazy=not small, trim=costing.trim < costing.fold, uniform=small)
         self._unit_costs: dict[tuple[str, bool], float] = {}
         self.policy = replace(self.policy, units=dict(self._unit_formulas()))
@@ -171,14 +178,16 @@ class ScalarBackend:
         return time + len(order) * self.costing.call(3).code_bytes * self.byte_cost / _TYPICAL_CALLS
 
     def _compiled(self, routine: Routine) -> Optimised:
-        def placed(choices: Choices) -> tuple[Graph, Net]:
-            graph = routine.trace(self.unit, choices)
+        def placed(choices: Choices, unit: Field = self.unit) -> tuple[Graph, Net]:
+            graph = routine.trace(unit, choices)
             net = Net.of(graph)
             place_reductions(net, self.policy)
             return graph, net
 
         candidates = search(placed, lambda result: self._price(result[1]))
         finalists = [c for c in candidates[:_FINALISTS] if c.cost <= candidates[0].cost * _FINALIST_MARGIN]
+        for rival in candidates[:_FINALISTS_IN_FP] if self._in_fp else ():
+            finalists.append(replace(rival, result=placed(Choices(rival.picks), Field(self.unit.p))))
         for finalist in finalists:
             share_sums(finalist.result[1], self.policy.prices)
         best = min(finalists, key=lambda finalist: self._price(finalist.result[1]))
