@@ -1,5 +1,7 @@
 """Thumb-2 with UMAAL, for ARMv7-A and for the Cortex-M cores that have the DSP extension."""
 
+from dataclasses import replace
+
 from pairsmith.kernels.instructions import Address, Instruction, RegisterList, Writeback, instruction
 from pairsmith.kernels.machine import Destination, Number
 from pairsmith.kernels.program import Value
@@ -79,6 +81,18 @@ ARMV7 = assembly_target(
     architecture=arm.ARCHITECTURE,
     features=_FEATURES,
     flags_hint="-march=armv7-a",
+)
+ARMV7_NEON = replace(
+    assembly_target(
+        "armv7-neon",
+        "ARMv7-A with NEON lanes",
+        Thumb2,
+        _SYNTAX,
+        architecture=arm.ARCHITECTURE,
+        features=f"{_FEATURES} && defined(__ARM_NEON)",
+        flags_hint="-march=armv7-a -mfpu=neon, with -mfloat-abi=hard or softfp",
+    ),
+    lanes="neon",
 )
 CORTEX_M4 = assembly_target(
     "cortex-m4",

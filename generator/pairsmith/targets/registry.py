@@ -7,7 +7,7 @@ from pathlib import Path
 from pairsmith.errors import unknown_name
 from pairsmith.targets.aarch64 import AARCH64
 from pairsmith.targets.armv5 import ARMV5
-from pairsmith.targets.armv7 import ARMV7, CORTEX_M4
+from pairsmith.targets.armv7 import ARMV7, ARMV7_NEON, CORTEX_M4
 from pairsmith.targets.cortex_m0 import CORTEX_M0
 from pairsmith.targets.riscv32 import RISCV32
 from pairsmith.targets.target import Target
@@ -17,7 +17,6 @@ NATIVE = "native"
 
 PORTABLE = Target("portable", "C99 for any 32- or 64-bit CPU", word_bits=64, max_pointers=4, assembler=None)
 X86_64_IFMA = replace(X86_64, name="x86-64-ifma", summary="x86-64 with AVX-512 IFMA lanes", lanes="ifma")
-ARMV7_NEON = replace(ARMV7, name="armv7-neon", summary="ARMv7-A with NEON lanes", lanes="neon")
 
 TARGETS: dict[str, Target] = {
     target.name: target
