@@ -92,9 +92,13 @@ def routine_text(
         pointers = ", ".join(map(names.pointer, (step.out, *step.arguments)))
         call = f"{kernel(step.kernel) if step.kernel else 'fp_inv'}({pointers});"
         lines.append(f"{call:{_COMMENT_COLUMN}} /* {equation} */")
-    inlining = "NOINLINE " if len(schedule.steps) > 1 else ""
-    head = f"/* {routine.summary}. {counts_text(schedule.counts)}. */\nMAYBE_UNUSED {inlining}"
-    return block(head + signature(routine, routine.name), declare(buffers), lines)
+    return block(routine_head(schedule), declare(buffers), lines)
+
+
+def routine_head(schedule: Schedule) -> str:
+    routine, inlining = schedule.routine, "NOINLINE " if len(schedule.steps) > 1 else ""
+    comment = f"/* {routine.summary}. {counts_text(schedule.counts)}. */"
+    return f"{comment}\nMAYBE_UNUSED {inlining}{signature(routine, routine.name)}"
 
 
 def procedure_text(procedure: Procedure, yield_hook: str, lane: str = "", attribute: str = "") -> str:

@@ -7,6 +7,7 @@ from pairsmith.curve.model import Curve
 from pairsmith.emit import c_types
 from pairsmith.emit.c_functions import procedure_text, routine_text, signature
 from pairsmith.emit.c_kernels import KernelTable
+from pairsmith.emit.c_tables import StepTables
 from pairsmith.emit.lanes import Lanes, variables_of
 from pairsmith.formulas.points import affine_point
 from pairsmith.ir.program import Function, Routine, Shape, reachable, shape_name
@@ -88,15 +89,19 @@ class Source:
         return reachable(self._roots)
 
     def functions_text(self) -> str:
-        hook = f"{self.prefix.upper()}_YIELD();"
-        return "\n\n".join(
-            routine_text(self.backend.compiled(f).schedule, self.kernels.name, self._constant_name)
-            if isinstance(f, Routine)
-            else f"{signature(f, f.name)};"
-            if f.name in self._defined
-            else procedure_text(f, hook)
-            for f in self.functions
-        )
+        schedules = {f: self.backend.compiled(f).schedule for f in self.functions if isinstance(f, Routine)}
+        tables = StepTables(list(schedules.values()) if self.small else [], self.kernels.name)
+
+        def text(function: Function) -> str:
+            if isinstance(function, Routine) and function.name in tables.tabled:
+                return tables.routine_text(schedules[function])
+            if isinstance(function, Routine):
+                return routine_text(schedules[function], self.kernels.name, self._constant_name)
+            if function.name in self._defined:
+                return f"{signature(function, function.name)};"
+            return procedure_text(function, f"{self.prefix.upper()}_YIELD();")
+
+        return "\n\n".join([*[tables.runner()] * bool(tables.tabled), *map(text, self.functions)])
 
     def _constant_name(self, stored: Element) -> str:
         return self._constants.setdefault(stored, f"constant{len(self._constants)}")

@@ -124,6 +124,14 @@ def reachable(roots: Iterable[Function]) -> list[Function]:
     return list(found.values())
 
 
+def local_coefficients(function: Function) -> int:
+    """The most coefficients that procedures' locals hold at once during a call."""
+    if isinstance(function, Routine):
+        return 0
+    inner = (local_coefficients(callee) for callee in {call.callee for call, _ in calls(function.body)})
+    return sum(v.shape.degree for v in function.locals) + max(inner, default=0)
+
+
 def routine_calls(function: Function) -> Counter[Routine]:
     """How often one call of the function runs each routine."""
     if isinstance(function, Routine):

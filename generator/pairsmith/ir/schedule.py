@@ -51,6 +51,10 @@ class Schedule:
     constants: tuple[Element, ...]
     """As they are stored: times R."""
 
+    @property
+    def temporary_bytes(self) -> int:
+        return sum(b.degree * b.words for b in self.temporaries) * self.modulus.word_bits // 8
+
     @cached_property
     def counts(self) -> Counts:
         return sum((kernel_counts(s.kernel) if s.kernel else Counts(i=1) for s in self.steps), Counts())

@@ -6,6 +6,9 @@ from typing import Protocol
 from pairsmith.ir.counts import Counts
 from pairsmith.ir.program import Function, Routine, routine_calls
 
+STACK_BYTE = 4
+"""The bytes of code that a byte of stack is worth in the size profile."""
+
 
 class Compiled(Protocol):
     """One routine in the best variant that the back end found."""

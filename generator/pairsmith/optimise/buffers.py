@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from random import Random
 
 from pairsmith.ir.graph import Slot
 from pairsmith.ir.kernel import Kernel, Load, Modulus, Store
@@ -12,17 +13,32 @@ from pairsmith.optimise.expansion import Expanded
 from pairsmith.optimise.net import Net
 from pairsmith.optimise.wording import formula, kernel_name
 
+_FEWEST_SHUFFLED = 30
 
-def schedule(routine: Routine, net: Net, calls: Sequence[Expanded], modulus: Modulus) -> Schedule:
-    """Tries the order of the outputs' needs and the order of the formula, and keeps the smaller frame."""
 
-    def as_traced(call: Expanded) -> int:
-        return min(call.cluster.members)
+def schedule(
+    routine: Routine, net: Net, calls: Sequence[Expanded], modulus: Modulus, shuffles: int
+) -> Schedule:
+    """Tries the order of the outputs' needs, that of the formula, and some others, for the smallest frame."""
+    random = Random(0)
+    orders = [calls, sorted(calls, key=lambda call: min(call.cluster.members))]
+    orders += [_shuffled(calls, net, random) for _ in range(shuffles if len(calls) > _FEWEST_SHUFFLED else 0)]
+    rivals = (_Scheduler(routine, net, order, modulus).run() for order in orders)
+    return min(rivals, key=lambda s: (s.temporary_bytes * bool(shuffles), len(s.steps), s.temporary_bytes))
 
-    rivals = [
-        _Scheduler(routine, net, order, modulus).run() for order in (calls, sorted(calls, key=as_traced))
-    ]
-    return min(rivals, key=lambda s: (len(s.steps), sum(b.degree * b.words for b in s.temporaries)))
+
+def _shuffled(calls: Sequence[Expanded], net: Net, random: Random) -> list[Expanded]:
+    """Depth first, in a random order of outputs and arguments."""
+    pending, order = {call.cluster.members[-1]: call for call in calls}, []
+
+    def visit(values: Sequence[int]) -> None:
+        for x in sorted(values, key=lambda _: random.random()):
+            if call := pending.pop(x, None):
+                visit(call.arguments)
+                order.append(call)
+
+    visit(list(net.outputs.values()))
+    return order
 
 
 class _Scheduler:

@@ -9,7 +9,8 @@ from pairsmith.curve.model import Curve
 from pairsmith.formulas.lines import COORDINATES
 from pairsmith.formulas.pairing import Pairing, build_pairing
 from pairsmith.ir.choices import Choices
-from pairsmith.optimise.backend import Backend, total_bytes, total_cost
+from pairsmith.ir.program import local_coefficients
+from pairsmith.optimise.backend import STACK_BYTE, Backend, total_bytes, total_cost
 from pairsmith.optimise.options import Options
 from pairsmith.optimise.search import search
 
@@ -41,7 +42,10 @@ def plan_pairing(
         return build_pairing(curve, coordinates, vector, hard, choices, kind)
 
     def cost(pairing: Pairing) -> float:
-        return total_cost(backend, pairing.whole) + backend.byte_cost * total_bytes(backend, [pairing.whole])
+        size = total_bytes(backend, [pairing.whole])
+        if options.opt == "size":
+            size += STACK_BYTE * local_coefficients(pairing.whole) * curve.p.bit_length() // 8
+        return total_cost(backend, pairing.whole) + backend.byte_cost * size
 
     best = search(build, cost, start)[0]
     return Plan(coordinates, best.result, vector, hard, best.picks, best.cost, kind)

@@ -14,6 +14,7 @@ from pairsmith.ir.graph import Graph, Slot
 from pairsmith.ir.kernel import Kernel, Modulus
 from pairsmith.ir.program import Routine
 from pairsmith.ir.schedule import Schedule, kernel_counts
+from pairsmith.optimise.backend import STACK_BYTE
 from pairsmith.optimise.buffers import schedule
 from pairsmith.optimise.costing import Costing
 from pairsmith.optimise.expansion import CORRECTIONS, Expanded, expand, operation
@@ -26,10 +27,14 @@ from pairsmith.optimise.sharing import share_sums
 from pairsmith.optimise.splitting import has_products
 from pairsmith.targets.target import Target
 
-_FINALISTS = 2
+_FINALISTS, _FINALISTS_FOR_SIZE = (2, 1.02), (3, 1.2)
+"""How many variants, estimated how close to the best, are optimised in full before they are compared."""
 _FINALISTS_IN_FP = 3
-_FINALIST_MARGIN = 1.02
-"""Variants estimated this close to the best have their sums shared before they are compared."""
+_SHUFFLES, _SHUFFLED_CALLS = 24, 2400
+"""Limits on the search for a small frame: orders tried, and calls in all of them."""
+FEWEST_TABLED_STEPS = 6
+"""In the size profile a routine this long is printed as a table. A shorter one is smaller as calls."""
+_TABLE_HEAD_BYTES, _TABLE_STEP_BYTES, _TABLE_STEP_INSTRUCTIONS = 32, 4, 22
 _TYPICAL_CALLS = 64
 """Of a routine in one pairing, for weighing its time against its bytes."""
 
@@ -59,6 +64,8 @@ class Optimised:
             return weights.cost(self.counts)
         costing = self.backend.costing
         time = costing.call(8).time
+        if costing.small and len(self.schedule.steps) >= FEWEST_TABLED_STEPS:
+            time += costing.call(_TABLE_STEP_INSTRUCTIONS).time * len(self.schedule.steps)
         for step in self.schedule.steps:
             time += costing.call(1 + len(step.arguments)).time
             time += costing.cost(step.kernel).time if step.kernel else costing.prices.weights.i
@@ -67,10 +74,12 @@ class Optimised:
     @cached_property
     def code_bytes(self) -> int:
         costing, schedule = self.backend.costing, self.schedule
+        constants = sum(map(len, schedule.constants)) * schedule.modulus.radix.bit_length() // 8
+        if costing.small:
+            return constants + _TABLE_HEAD_BYTES + _TABLE_STEP_BYTES * len(schedule.steps)
         sums = {s.kernel for s in schedule.steps if s.kernel and not has_products(s.kernel)}
         # About half of a routine's sums are kernels that others need too.
-        own = 0 if costing.small else sum(costing.cost(kernel).code_bytes for kernel in sums) // 2
-        constants = sum(map(len, schedule.constants)) * schedule.modulus.radix.bit_length() // 8
+        own = sum(costing.cost(kernel).code_bytes for kernel in sums) // 2
         return own + constants + sum(costing.call(1 + len(s.arguments)).code_bytes for s in schedule.steps)
 
 
@@ -185,17 +194,30 @@ class ScalarBackend:
             return graph, net
 
         candidates = search(placed, lambda result: self._price(result[1]))
-        finalists = [c for c in candidates[:_FINALISTS] if c.cost <= candidates[0].cost * _FINALIST_MARGIN]
+        count, margin = _FINALISTS_FOR_SIZE if (small := self.costing.small) else _FINALISTS
+        finalists = [c for c in candidates[:count] if c.cost <= candidates[0].cost * margin]
         for rival in candidates[:_FINALISTS_IN_FP] if self._in_fp else ():
             finalists.append(replace(rival, result=placed(Choices(rival.picks), Field(self.unit.p))))
         for finalist in finalists:
             share_sums(finalist.result[1], self.policy.prices)
-        best = min(finalists, key=lambda finalist: self._price(finalist.result[1]))
-        graph, net = best.result
+        finalists.sort(key=lambda finalist: self._price(finalist.result[1]))
         rivals = tuple(Rival(c.picks, c.cost) for c in candidates)
-        return Optimised(
-            schedule(routine, net, self._expanded(net), self.modulus), graph, best.picks, rivals, self
-        )
+
+        def lowered(graph: Graph, net: Net, picks: Mapping[str, str]) -> Optimised:
+            calls = self._expanded(net)
+            shuffles = min(_SHUFFLES, _SHUFFLED_CALLS // max(1, len(calls))) if small else 0
+            return Optimised(
+                schedule(routine, net, calls, self.modulus, shuffles), graph, picks, rivals, self
+            )
+
+        def size_price(o: Optimised) -> float:
+            return o.cost * _TYPICAL_CALLS + self.byte_cost * (
+                o.code_bytes + STACK_BYTE * o.schedule.temporary_bytes
+            )
+
+        if not small:
+            return lowered(*finalists[0].result, finalists[0].picks)
+        return min((lowered(*finalist.result, finalist.picks) for finalist in finalists), key=size_price)
 
     def _expanded(self, net: Net) -> list[Expanded]:
         """Corrects sooner only if that spares values an extra word."""
