@@ -1,6 +1,4 @@
 /* SHA-256 (FIPS 180-4). */
-#include <stddef.h>
-#include <stdint.h>
 
 typedef struct {
     uint32_t state[8];

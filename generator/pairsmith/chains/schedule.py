@@ -6,12 +6,20 @@ Every pair of a product takes the same steps. Stored lines follow them too, so t
 from collections.abc import Sequence
 
 from pairsmith.chains.digits import lightest
+from pairsmith.chains.kinds import WEIL, loop_vector
+from pairsmith.chains.lattice import evaluate
+from pairsmith.curve.model import Curve
 
 Addend = tuple[int, int]
 """(power, sign) stands for sign * p^power times the point."""
 
 Schedule = tuple[Addend | None, ...]
 """The running point starts as the first addend. None doubles it."""
+
+
+def pairing_schedule(curve: Curve, kind: str) -> Schedule | None:
+    """None for the Weil pairings too, where both points run."""
+    return None if kind in WEIL else joint_schedule(loop_vector(curve, kind), curve.p, curve.r)
 
 
 def joint_schedule(vector: Sequence[int], p: int, r: int) -> Schedule | None:
@@ -21,8 +29,8 @@ def joint_schedule(vector: Sequence[int], p: int, r: int) -> Schedule | None:
     for place in reversed(range(max(map(len, rows)))):
         steps += [(power, row[place]) for power, row in enumerate(rows) if place < len(row) and row[place]]
         steps += [None] * (place > 0)
-    # The last addition reaches infinity along a vertical line, which the final exponentiation removes.
-    schedule, multiple = tuple(steps[:-1]), 0
+    # A last addition that reaches infinity has a vertical line, which the final exponentiation removes.
+    schedule, multiple = tuple(steps if evaluate(vector, p) % r else steps[:-1]), 0
     for step in schedule:
         addend = multiple if step is None else step[1] * pow(p, step[0], r)
         if (multiple + addend) % r == 0 or (step is not None and (multiple - addend) % r == 0):

@@ -17,6 +17,7 @@ COMMANDS = {
     "check": "validate a spec and print it completed",
     "count": "operation counts, coordinate systems side by side",
     "explain": "one optimised formula, and the variants it beat",
+    "lines": "the Miller lines of fixed points of G2, as C constants",
     "list": "curves and targets",
     "search": "find seeds and write their specs",
     "verify": "check an output folder",

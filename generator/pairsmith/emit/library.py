@@ -7,7 +7,7 @@ from typing import Any
 from pairsmith.curve.model import Curve
 from pairsmith.curve.names import default_prefix, prefix_problem
 from pairsmith.curve.small import SmallCurve
-from pairsmith.emit.api import encoding, field, groups, pairing, scalars
+from pairsmith.emit.api import encoding, field, formats, groups, hashing, pairing, products, scalars
 from pairsmith.emit.lanes import Lanes, lane_engine
 from pairsmith.emit.small import SmallSource
 from pairsmith.emit.source import Source
@@ -26,7 +26,7 @@ from pairsmith.prove.ranges import Limits, check_ranges
 from pairsmith.prove.translation import check_translation
 from pairsmith.targets.target import Target
 
-_SECTIONS = (field, scalars, groups, encoding, pairing)
+_SECTIONS = (field, scalars, groups, encoding, formats, hashing, pairing, products)
 
 InputLimits = list[list[tuple[int, int, int]]]
 """For each input of a kernel, the offset, the words and the greatest value of each part."""

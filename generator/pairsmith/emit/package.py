@@ -9,6 +9,7 @@ from dataclasses import asdict, replace
 from typing import TYPE_CHECKING, Any
 
 from pairsmith.curve.load import canonical_yaml, catalogue, load_curve, notices
+from pairsmith.emit.examples import example_files, example_values
 from pairsmith.emit.folder import with_manifest
 from pairsmith.emit.templates import render
 from pairsmith.ir.counts import Weights
@@ -78,7 +79,9 @@ def _board(library: Library, values: Mapping[str, object]) -> dict[str, str]:
 
 def _examples(library: Library, values: Mapping[str, object]) -> dict[str, str]:
     """CMake builds each C file directly in examples/, and runs it as a test with no arguments."""
-    return {name: render(f"package/{name}", **values) for name in ["examples/key_agreement.c"]}
+    values = {**values, **example_values(library.curve)}
+    names = [f"examples/{name}" for name in example_files(library.curve)]
+    return {name: render(f"package/{name}", **values) for name in names}
 
 
 def package(library: Library) -> dict[str, str]:

@@ -5,19 +5,19 @@ from functools import cache
 
 from pairsmith.chains.schedule import Schedule
 from pairsmith.curve.field import Element
+from pairsmith.curve.maps import group_curve
 from pairsmith.curve.model import Curve, Point
 from pairsmith.curve.points import g2_curve
 from pairsmith.formulas import steps
-from pairsmith.formulas.lines import Elements, stepper
+from pairsmith.formulas.lines import Elements, Stepper, stepper
 from pairsmith.formulas.routine import routine
 from pairsmith.formulas.tower import Traced, Tracer
 from pairsmith.ir.program import Routine, Shape
 
 
 @cache
-def slope_run(curve: Curve, doubling: bool) -> Routine:
-    affine = stepper(curve, "affine")
-    outputs = {"out": curve.twist.field}
+def slope_run(affine: Stepper, doubling: bool) -> Routine:
+    outputs = {"out": affine.running.members[0][1]}
     if doubling:
         summary = "out = the denominator of the tangent's slope at t"
         return routine("tangent_run", summary, outputs, {"t": affine.running}, lambda _, t: 2 * t[1])
@@ -27,19 +27,19 @@ def slope_run(curve: Curve, doubling: bool) -> Routine:
 
 
 @cache
-def step_with_inverse(curve: Curve, doubling: bool) -> Routine:
+def step_with_inverse(affine: Stepper, doubling: bool) -> Routine:
     """An affine step, given the inverse of its `slope_run`."""
-    affine, twist = stepper(curve, "affine"), curve.twist
+    equation = group_curve(affine.curve, affine.group)
 
     def formula(
         tracer: Tracer, t: Elements, p: Elements, inverse: Traced, *q: Elements
     ) -> Sequence[Elements]:
-        a = tracer.constant(twist.field, twist.a) if any(twist.a) else None
-        rise, _ = steps.chord_slope(t, *q) if q else steps.tangent_slope(t, a)
+        a = tracer.constant(equation.field, equation.a) if any(equation.a) else None
+        rise, _ = steps.chord_slope(t, q[0]) if q else steps.tangent_slope(t, a)
         point, line = steps.affine_step(t, (q[0] if q else t)[0], rise * inverse)
         return point, _evaluated(line, p)
 
-    inputs: dict[str, Shape] = {"t": affine.running, "p": affine.prepared, "inverse": twist.field}
+    inputs: dict[str, Shape] = {"t": affine.running, "p": affine.prepared, "inverse": equation.field}
     inputs |= {} if doubling else {"q": affine.fixed}
     name, result = ("tangent_step", "2t") if doubling else ("chord_step", "t + q")
     outputs = {"out": affine.running, "l": affine.lines.shape}

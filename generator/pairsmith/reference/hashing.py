@@ -1,4 +1,4 @@
-"""Hashing to a curve as RFC 9380 defines it, up to the clearing of the cofactor."""
+"""Hashing to a curve as RFC 9380 defines it."""
 
 from hashlib import sha256
 
@@ -39,12 +39,38 @@ def map_to_curve(curve: Curve, group: str, u: Element) -> Point | None:
     return _isogeny(source.field, sswu, point) if sswu else point
 
 
-def hash_to_curve(curve: Curve, group: str, message: bytes, tag: bytes, count: int = 2) -> Point | None:
-    """The sum of `count` mapped points: 2 for the RFC's hash_to_curve, and 1 for its encode_to_curve."""
+def hash_to_group(curve: Curve, group: str, message: bytes, tag: bytes, count: int = 2) -> Point | None:
+    """`count` is 2 for the RFC's hash_to_curve, and 1 for its encode_to_curve."""
     total = None
     for u in hash_to_field(curve, group, message, tag, count):
         total = group_curve(curve, group).add(total, map_to_curve(curve, group, u))
+    return clear_cofactor(curve, group, total)
+
+
+def clear_cofactor(curve: Curve, group: str, point: Point | None) -> Point | None:
+    """The RFC's multipliers on BLS curves, that of Fuentes-Castaneda et al. on BN's G2, else the cofactor."""
+    family, u = curve.family and curve.family.name, curve.u or 0
+    multiples = [curve.cofactor if group == "g1" else curve.twist.cofactor]
+    if family in ("bls12", "bls24", "bls48"):
+        first, *rest = ((u - 1) * u**i for i in reversed(range(curve.k // 6)))
+        multiples = [1 - u] if group == "g1" else [first - 1, *rest, 2]
+    elif family == "bn" and group == "g2":
+        multiples = [u, 3 * u, u, 1]
+    law, total = group_curve(curve, group), None
+    for multiple in reversed(multiples):
+        total = law.add(total and _psi(curve, total), law.mul(point, multiple))
     return total
+
+
+def _psi(curve: Curve, point: Point) -> Point:
+    """Frobenius on the curve, seen from the twist."""
+    gt, size = curve.gt_field, curve.twist.field.degree
+    w = gt.generator if curve.twist.type == "D" else gt.inv(gt.generator)
+    x, y = (
+        gt.div(gt.frobenius(gt.mul(gt.embed(c), scale)), scale)[:size]
+        for c, scale in zip(point, (gt.pow(w, 2), gt.pow(w, 3)), strict=True)
+    )
+    return x, y
 
 
 def _sswu_candidates(curve: Weierstrass, z_element: Element, u_element: Element) -> list[Element]:

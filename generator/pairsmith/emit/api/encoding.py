@@ -1,9 +1,13 @@
 """Points and elements of GT as bytes, in the spec's tower."""
 
 from collections.abc import Sequence
+from functools import cache
+from itertools import count
 
 from pairsmith.curve.field import Element, Field
-from pairsmith.curve.model import Encoding
+from pairsmith.curve.maps import group_curve
+from pairsmith.curve.model import Curve, Encoding
+from pairsmith.curve.points import Weierstrass
 from pairsmith.emit.source import Source
 from pairsmith.formulas import fields
 from pairsmith.formulas.points import affine_point
@@ -22,7 +26,19 @@ def _basis_changes(field: Field, encoding: Encoding) -> dict[str, Routine | None
     }
 
 
-def _group(name: str, field: Field, a: Element, b: Element, encoding: Encoding | None) -> dict[str, object]:
+def _spoilt(equation: Weierstrass) -> Element:
+    """A point of y^2 = x^3, where no multiple below p is infinity, whose x no point of the curve has."""
+    field = equation.field
+    trials = (field.add(field.generator, field.embed(n)) for n in count(1))
+    t = next(t for t in trials if not field.is_square(equation.right_side(field.mul(t, t))))
+    return field.mul(t, t) + field.pow(t, 3)
+
+
+@cache
+def group_variables(curve: Curve, name: str) -> dict[str, object]:
+    equation = group_curve(curve, name)
+    field, a, b = equation.field, equation.a, equation.b
+
     def residue(tracer: Tracer, p: Sequence[Traced]) -> Traced:
         x, y = p
         return y * y - (x * x + tracer.constant(field, a)) * x - tracer.constant(field, b)
@@ -34,17 +50,16 @@ def _group(name: str, field: Field, a: Element, b: Element, encoding: Encoding |
         "field": field,
         "affine": affine,
         "residue": routine(f"{name}_residue", summary, {"out": field}, {"p": affine}, residue),
-        **_basis_changes(field, encoding or Encoding(identity, identity)),
+        "spoilt": _spoilt(equation),
+        "holds_origin": not any(b),
+        **_basis_changes(field, curve.twist.encoding if name == "g2" else Encoding(identity, identity)),
     }
 
 
 def variables(c: Source) -> dict[str, object]:
-    curve, twist = c.curve, c.curve.twist
+    curve = c.curve
     return {
         "field_bytes": field_bytes(curve),
-        "groups": [
-            _group("g1", curve.base_field, (curve.a,), (curve.b,), None),
-            _group("g2", twist.field, twist.a, twist.b, twist.encoding),
-        ],
+        "groups": [group_variables(curve, name) for name in ("g1", "g2")],
         "gt": _basis_changes(curve.gt_field, curve.gt_encoding),
     }

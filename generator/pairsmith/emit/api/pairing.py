@@ -1,7 +1,6 @@
 """One pairing, and the self-test."""
 
 from pairsmith.emit.source import Source
-from pairsmith.formulas import fields
 from pairsmith.reference import encoding, groups, pairings
 
 
@@ -11,7 +10,6 @@ def variables(c: Source) -> dict[str, object]:
     return {
         "pairing": plan.pairing,
         "gt_power": plan.hard_part.gt_power,
-        "multiply": fields.multiply(curve.gt_field),
         "answer": encoding.gt_to_bytes(
             curve, groups.gt_power(curve, textbook, plan.hard_part.gt_power % curve.r)
         ),

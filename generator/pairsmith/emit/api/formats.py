@@ -1,0 +1,40 @@
+"""Square roots, compressed points and the formats of other standards."""
+
+from collections.abc import Iterator, Sequence
+
+from pairsmith.curve.field import Field
+from pairsmith.curve.formats import compressed_format, formats_of
+from pairsmith.emit import c_types
+from pairsmith.emit.api import encoding
+from pairsmith.emit.source import Source
+from pairsmith.formulas import fields, roots
+
+
+def _extensions(field: Field, widest: int) -> Iterator[tuple[Field, roots.Windows | None]]:
+    """Bottom up, with the power that a step of odd degree needs."""
+    if field.steps:
+        yield from _extensions(field.below, widest)
+        is_odd = field.steps[-1].degree % 2
+        yield field, roots.sliding_windows((field.below.size + 1) // 2, widest) if is_odd else None
+
+
+def _pairs(pairs: Sequence[tuple[int, int]]) -> str:
+    return c_types.braced([f"{{{a}, {b}}}" for a, b in pairs], 10).replace("\n", "\n    ")
+
+
+def variables(c: Source) -> dict[str, object]:
+    curve, fp = c.curve, c.curve.base_field
+    widest, two_adicity = 3 if c.small else 5, roots.two_adicity(curve.p)
+    return encoding.variables(c) | {
+        "compressed": compressed_format(curve),
+        "formats": formats_of(curve),
+        "fields": fields,
+        "roots": roots,
+        "pairs": _pairs,
+        "base": {
+            "windows": roots.sliding_windows(curve.p >> (two_adicity + 1), widest),
+            "two_adicity": two_adicity,
+            "generator": fp.inv(roots.non_square(fp)),
+        },
+        "extensions": list(_extensions(curve.twist.field, widest)),
+    }

@@ -1,0 +1,49 @@
+"""The lines of fixed points of G2, as a C header of constants."""
+
+from collections.abc import Sequence
+
+from pairsmith.chains.kinds import choose_pairing, running_groups
+from pairsmith.chains.schedule import pairing_schedule
+from pairsmith.curve.model import Curve, Point
+from pairsmith.curve.points import g2_curve
+from pairsmith.emit import c_types
+from pairsmith.emit.library import with_spec_defaults
+from pairsmith.emit.templates import render
+from pairsmith.errors import InputError
+from pairsmith.formulas.lines import lines
+from pairsmith.formulas.pairing_products import stored_lines
+from pairsmith.ir.kernel import Modulus
+from pairsmith.optimise.options import Options
+from pairsmith.reference.encoding import g2_to_bytes
+from pairsmith.targets.target import Target
+
+
+def lines_header(curve: Curve, target: Target, options: Options, name: str, points: Sequence[Point]) -> str:
+    kind, twist = choose_pairing(curve, options.pairing), g2_curve(curve)
+    schedule = pairing_schedule(curve, kind)
+    if schedule is None or running_groups(kind) != ("g2",):
+        raise InputError(f"the lines of the {kind} pairing do not come from G2 alone; use an ate pairing")
+    for number, point in enumerate(points, 1):
+        if not twist.contains(point) or twist.mul(point, curve.r):
+            raise InputError(f"point {number} is not in G2 of {curve.name}")
+    prefix, modulus = str(with_spec_defaults(curve, options).prefix), Modulus(curve.p, target.word_bits)
+
+    def initialiser(point: Point) -> str:
+        stored = (
+            [c * modulus.radix % curve.p for c in line] for line in stored_lines(curve, schedule, point)
+        )
+        rows = [c_types.initialiser(lines(curve, monic=True).shape, line, modulus) for line in stored]
+        return c_types.braced([c_types.braced(rows), "1"]).replace("WORD(", f"{prefix.upper()}_WORD(")
+
+    return render(
+        "library/lines.h",
+        curve=curve,
+        target=target,
+        kind=kind,
+        prefix=prefix,
+        upper=prefix.upper(),
+        name=name,
+        beginnings=[g2_to_bytes(curve, point)[:16].hex() for point in points],
+        values=c_types.braced([initialiser(point) for point in points]),
+        line_bytes=(len(schedule) - 1) * 2 * twist.field.degree * modulus.limbs * target.word_bits // 8,
+    )

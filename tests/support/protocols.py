@@ -1,0 +1,104 @@
+"""Which libraries the protocol tests run on, and the wire formats written out from their standards."""
+
+from functools import cache
+
+import pytest
+
+from pairsmith.curve.load import catalogue, load_curve
+from pairsmith.reference import encoding
+from support.libraries import load
+
+USUAL = ("bn254", "bls12-381")
+curve_named = cache(load_curve)
+each_group = pytest.mark.parametrize("group", ["g1", "g2"])
+
+
+def slow_unless_usual(names):
+    return [pytest.param(name, marks=() if name in USUAL else pytest.mark.matrix) for name in names]
+
+
+every_curve = pytest.mark.parametrize(
+    "name", slow_unless_usual(name for name in catalogue() if not name.startswith(("ss2-", "ss3-")))
+)
+
+
+def library(name):
+    return load(name, "x86-64")
+
+
+def plain_bytes(curve, group, point):
+    return getattr(encoding, f"{group}_to_bytes")(curve, point)
+
+
+def coefficients(curve, group, point):
+    """Of x and of y, as serialised."""
+    data, size = plain_bytes(curve, group, point), encoding.field_bytes(curve)
+    flat = [int.from_bytes(data[at : at + size], "big") for at in range(0, len(data), size)]
+    return flat[: len(flat) // 2], flat[len(flat) // 2 :]
+
+
+def join(numbers, size):
+    return b"".join(n.to_bytes(size, "big") for n in numbers)
+
+
+def formats(curve):
+    """The decoder of each format that the curve has, with its encoder."""
+    names = [name.replace("-", "") for name in curve.spec.get("encodings", ())]
+    return {"decompress": "compress"} | {f"from_{name}": f"to_{name}" for name in names}
+
+
+def wire(curve, encoder, x, y):
+    """Takes any coefficients that fit, so that tests can write bad ones."""
+    size, named = encoding.field_bytes(curve), curve.spec.get("encodings", ())
+    finite = any(x + y)
+    if encoder == "to_eip2537":
+        return join(x + y, 64)
+    if encoder == "to_eip196":
+        return join(x[::-1] + y[::-1], 32)
+    if encoder == "to_sm9":
+        return bytes([4 * finite]) + join(x[::-1] + y[::-1], size)
+    if encoder == "to_zcash" or "zcash" in named:
+        larger = y[::-1] > [-c % curve.p for c in y[::-1]]
+        flags = 0x40 * (not finite) | (0x80 | 0x20 * larger if encoder == "compress" else 0)
+        data = join(x[::-1] + ([] if encoder == "compress" else y[::-1]), size)
+        return bytes([data[0] | flags]) + data[1:]
+    tag = 2 + next((c % 2 for c in y if c), 0) if finite else 0
+    return bytes([tag]) + join(x[::-1] if "sm9" in named else x, size)
+
+
+def attempt(api, group, function, *arguments):
+    """The status and the output. A failure must leave no valid point, whatever the output held before."""
+    out = bytearray(api.generator(group))
+    status = api.call(f"{group}_{function}", out, *arguments)
+    assert status <= 0
+    if status:
+        data = api.encode(group, out)
+        assert api.call(f"{group}_from_bytes", api.new(group), data, len(data)) == api.constant("ERROR_CURVE")
+    return status, bytes(out)
+
+
+def decode(api, group, decoder, data):
+    return attempt(api, group, decoder, data, len(data))
+
+
+def encode(api, group, encoder, value):
+    size = "COMPRESSED" if encoder == "compress" else encoder.removeprefix("to_")
+    out = bytearray(b"\xee" * api.constant(f"{group}_{size}_BYTES"))
+    api.call(f"{group}_{encoder}", out, value)
+    return bytes(out)
+
+
+def hashed(api, group, message, tag, function="hash"):
+    status, point = attempt(api, group, function, message, len(message), tag, len(tag))
+    assert status == 0
+    return point
+
+
+def expanded(api, message, tag, length):
+    out = bytearray(length)
+    assert api.call("expand_message", out, length, message, len(message), tag, len(tag)) == 0
+    return bytes(out)
+
+
+def multiple(api, group, n, value=None):
+    return api.make(group, f"{group}_mul", value or api.generator(group), api.scalar(n))
