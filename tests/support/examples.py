@@ -8,7 +8,8 @@ from support.libraries import generate, load
 _SHIMS = """
 static int puts(const char *text) { return text == 0; }
 void *memset(void *, int, size_t);
-int memcmp(const void *, const void *, size_t);
+static int memcmp(const void *a, const void *b, size_t n)
+{ while (n--) if (((const char *)a)[n] != ((const char *)b)[n]) return 1; return 0; }
 """
 
 
