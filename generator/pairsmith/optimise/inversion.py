@@ -5,7 +5,7 @@ from pairsmith.targets.target import Target
 
 _INSTRUCTIONS = {"x86-64": (27, 72), "aarch64": (18, 30), "cortex-m0": (34, 420), "riscv32": (22, 110)}
 _USUAL_INSTRUCTIONS = (21, 45)
-"""For one divstep, and for one limb of the update after each batch. The x86-64 figures are fitted to times."""
+"""For one divstep, and for one limb of the update after each batch. On x86-64, fitted to times."""
 
 
 def divsteps(bits: int) -> int:
