@@ -12,6 +12,7 @@ from pairsmith.curve.load import curve_from_text, load_curve
 from pairsmith.curve.small_field import sparse_field
 from pairsmith.errors import InputError
 from pairsmith.reference import small as reference
+from support.libraries import cached_directory
 
 SHIPPED = ("ss2-1223", "ss3-509-a", "ss3-509-b", "ss3-163")
 KNOWN = json.loads((Path(__file__).parents[1] / "data" / "small_known_answers.json").read_text())["curves"]
@@ -83,3 +84,10 @@ def pari_agrees(curve, p, q, tate, weil):
     done = subprocess.run(["gp", "-qf"], input=script, capture_output=True, text=True, check=True)
     assert "error" not in done.stderr and len(done.stdout.split()) == 2, done.stderr
     return tuple(word == "1" for word in done.stdout.split())
+
+
+@cache
+def spec_file(p, polynomial, b):
+    text = f"characteristic: {p}\nfield_polynomial: {polynomial}\nb: {b}\n"
+    directory = cached_directory("small-spec", text, lambda to: (to / f"small{p}.yaml").write_text(text))
+    return str(directory / f"small{p}.yaml")

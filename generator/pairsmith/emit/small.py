@@ -96,9 +96,6 @@ class SmallSource:
                 aliases + [self._struct(shape, name, "") for name, shape in self._private.items()]
             ),
             multipliers=self.multipliers,
-            uses={
-                name for f in functions if isinstance(f, Routine) for name in plan.backend.compiled(f).uses
-            },
             functions="\n\n".join(texts),
             api=api.rstrip(),
         )
