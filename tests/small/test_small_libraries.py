@@ -144,8 +144,19 @@ def test_the_group_api_matches_the_reference(numbers):
             assert api.encode("g1", total) == encoded(group.lower(group.add(group.lift(s), group.lift(t))))
         assert paired(api, curve, s, None) == paired(api, curve, None, s) == curve.gt_field.embed(1)
     e = reference.pairing(curve, "eta-t", point, curve.g1)
-    for n in (0, 1, 2, curve.r - 1, curve.r, 256 ** api.constant("SCALAR_BYTES") - 1, random.randrange(curve.r)):
-        p, power = bytearray(api.decode("g1", encoded(point))), bytearray(api.decode("gt", reference.to_bytes(curve, e)))
+    for n in (
+        0,
+        1,
+        2,
+        curve.r - 1,
+        curve.r,
+        256 ** api.constant("SCALAR_BYTES") - 1,
+        random.randrange(curve.r),
+    ):
+        p, power = (
+            bytearray(api.decode("g1", encoded(point))),
+            bytearray(api.decode("gt", reference.to_bytes(curve, e))),
+        )
         api.call("g1_mul", p, p, api.scalar(n))
         api.call("gt_exp", power, power, api.scalar(n))
         assert api.encode("g1", p) == encoded(reference.multiply(curve, point, n))

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain, count
 from math import gcd
 
 import gmpy2
@@ -203,7 +204,9 @@ def _read_order(spec: Spec, group: SmallGroup) -> int:
 
 def _read_generator(spec: Spec, group: SmallGroup, r: int, cofactor: int) -> Point:
     field = group.field
-    candidates = (group.point_at(field.native(n)) for n in range(field.p, field.size))
+    # With a sparse binary polynomial, no short x may be on the curve.
+    numbers = chain(range(field.p, 256), (pow(257, j, field.size) for j in count(1)))
+    candidates = (group.point_at(field.native(n)) for n in numbers)
     derived = next(g for point in candidates if (g := group.lower(group.multiply(point, cofactor))))
     given = [
         (entry, read_point(entry, lambda e: (e.integer(),)))

@@ -126,6 +126,8 @@ class SmallGroup:
         right = -self.holds(x, 0)
         if self.field.p == 3:
             y = right ** ((self.field.size + 1) // 4)
+        elif right.trace():
+            return None
         else:
             y = right
             for _ in range(self.field.m // 2):
