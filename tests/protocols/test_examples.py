@@ -13,7 +13,7 @@ from py_ecc.bls import G2ProofOfPossession
 from pairsmith.emit.examples import example_files as suited_files
 from pairsmith.emit.examples import groth16_instance
 from support.examples import example_files, load_examples
-from support.protocols import curve_named, encode, multiple, slow_unless_usual
+from support.protocols import HOST, curve_named, encode, multiple, slow_unless_usual
 from support.vectors import vector_path, vectors
 
 MESSAGE = b"m" * 32
@@ -21,7 +21,7 @@ some_curves = pytest.mark.parametrize("name", slow_unless_usual(["bls12-381", "a
 
 
 @cache
-def examples(name="bls12-381", target="x86-64"):
+def examples(name="bls12-381", target=HOST):
     return load_examples(name, target)
 
 
@@ -41,9 +41,9 @@ def unhex(value):
 @pytest.mark.parametrize(
     ("name", "target"),
     [
-        ("bls12-381", "x86-64"),
+        ("bls12-381", HOST),
         ("bls12-381", "cortex-m4"),
-        *(pytest.param(name, "x86-64", marks=pytest.mark.matrix) for name in ("alt-bn128", "mnt6-224")),
+        *(pytest.param(name, HOST, marks=pytest.mark.matrix) for name in ("alt-bn128", "mnt6-224")),
     ],
 )
 def test_every_program_succeeds(name, target):
@@ -145,7 +145,7 @@ def test_groth16_inputs_are_never_reduced(name):
 
 def convert(name, directory, *paths):
     tool = directory / "snarkjs_to_c.py"
-    tool.write_text(example_files(name, "x86-64")[tool.name])
+    tool.write_text(example_files(name, HOST)[tool.name])
     return subprocess.run([sys.executable, tool, *paths], capture_output=True, text=True, check=False)
 
 
@@ -177,3 +177,10 @@ def test_the_snarkjs_tool_names_what_is_wrong(tmp_path):
         (tmp_path / "key.json").write_text(json.dumps(key))
         result = convert("bn254", tmp_path, tmp_path / "key.json")
         assert (result.returncode, result.stdout, cause in result.stderr) == (1, "", True)
+
+
+def test_a_product_takes_no_more_stack_for_more_pairs():
+    api = examples("bls12-381", "cortex-m4")
+    p, q = api.generator("g1"), api.generator("g2")
+    few, many = (api.measure("pairing_check", p * n, q * n, n).stack_bytes for n in (2, 9))
+    assert few == many

@@ -12,6 +12,7 @@ from pairsmith.reference import hashing
 from support.libraries import load
 from support.points import multiply
 from support.protocols import (
+    HOST,
     attempt,
     curve_named,
     decode,
@@ -102,6 +103,6 @@ def test_firmware_can_supply_sha256():
     void bn254_sha256(uint8_t *out, const bn254_bytes *parts, size_t count)
     { (void)parts, (void)count; for (int i = 0; i < 32; i++) out[i] = 7; }
     """
-    api = load("bn254", "x86-64", flags=("-DBN254_EXTERNAL_SHA256", "-O0"), extra=constant_digest)
+    api = load("bn254", HOST, flags=("-DBN254_EXTERNAL_SHA256", "-O0"), extra=constant_digest)
     assert expanded(api, b"abc", TAG, 40) == b"\7" * 40
     assert not any(symbol.startswith("sha256_") for symbol in api.build.image.symbols)

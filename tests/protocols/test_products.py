@@ -6,7 +6,7 @@ import pytest
 
 from pairsmith.chains.schedule import joint_schedule
 from support.libraries import load
-from support.protocols import decode, encode, every_curve, library, multiple
+from support.protocols import HOST, decode, encode, every_curve, library, multiple
 
 
 class Products:
@@ -97,9 +97,9 @@ def test_a_check_passes_only_if_the_product_is_one(name):
 @pytest.mark.parametrize(
     ("target", "options"),
     [
-        ("x86-64", {"coords": "affine"}),
-        ("x86-64", {"coords": "jacobian", "opt": "size"}),
-        *(("x86-64", {"pairing": kind}) for kind in ("ate", "r-ate", "tate", "weil")),
+        (HOST, {"coords": "affine"}),
+        (HOST, {"coords": "jacobian", "opt": "size"}),
+        *((HOST, {"pairing": kind}) for kind in ("ate", "r-ate", "tate", "weil")),
         ("x86-64-ifma", {}),
         ("armv7-neon", {}),
     ],

@@ -7,10 +7,10 @@ import pytest
 from pairsmith.cli.main import run
 from support.libraries import load
 from support.points import multiply, strangers
-from support.protocols import curve_named, multiple, plain_bytes
+from support.protocols import HOST, curve_named, multiple, plain_bytes
 
 
-@pytest.mark.parametrize("target", ["x86-64", pytest.param("cortex-m4", marks=pytest.mark.matrix)])
+@pytest.mark.parametrize("target", [HOST, pytest.param("cortex-m4", marks=pytest.mark.matrix)])
 def test_constant_lines_pair_as_their_points_do(target, capsys):
     curve = curve_named("bn254")
     points = [plain_bytes(curve, "g2", multiply(curve, "g2", curve.g2, n)).hex() for n in (3, 5)]

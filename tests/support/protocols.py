@@ -6,8 +6,10 @@ import pytest
 
 from pairsmith.curve.load import catalogue, load_curve
 from pairsmith.reference import encoding
+from pairsmith.run.host import default_core, runs_natively
 from support.libraries import load
 
+HOST = "x86-64" if runs_natively("x86-64", default_core("x86-64")) else "portable"
 USUAL = ("bn254", "bls12-381")
 curve_named = cache(load_curve)
 each_group = pytest.mark.parametrize("group", ["g1", "g2"])
@@ -23,7 +25,7 @@ every_curve = pytest.mark.parametrize(
 
 
 def library(name):
-    return load(name, "x86-64")
+    return load(name, HOST)
 
 
 def plain_bytes(curve, group, point):
