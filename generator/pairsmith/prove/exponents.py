@@ -1,6 +1,6 @@
 """Proves a chain by running it on exponents instead of elements."""
 
-from sympy import cyclotomic_poly
+from math import prod
 
 from pairsmith.chains.chain import Chain, Conjugate, Frobenius, Multiply, Power, Square
 from pairsmith.chains.final_exp import HardPart
@@ -20,7 +20,7 @@ def check_hard_part(curve: Curve, hard_part: HardPart, kind: str = "optimal-ate"
     For the squared Tate pairing the power is twice that. The chains of the Weil pairings start from the
     square of the Weil pairing, which has order r.
     """
-    order, computed = int(cyclotomic_poly(curve.k, curve.p)), _exponent(hard_part.chain, curve.p)
+    order, computed = _cyclotomic(curve.k, curve.p), _exponent(hard_part.chain, curve.p)
     wanted = hard_part.gt_power * (2 if kind.startswith("squared-") else 1)
     if kind.endswith("weil"):
         order, computed = curve.r, 2 * computed
@@ -28,6 +28,11 @@ def check_hard_part(curve: Curve, hard_part: HardPart, kind: str = "optimal-ate"
         raise ProofError("the final exponentiation sends every pairing to 1")
     if (computed * curve.r - wanted * order) % (order * curve.r):
         raise ProofError("the chain for the final exponentiation computes another power")
+
+
+def _cyclotomic(k: int, p: int) -> int:
+    """Phi_k(p), from its definition and apart from the code that makes the chains."""
+    return int(p**k - 1) // prod(_cyclotomic(d, p) for d in range(1, k) if k % d == 0)
 
 
 def _exponent(chain: Chain, p: int | None) -> int:
