@@ -5,7 +5,7 @@ import os
 import sys
 from concurrent.futures import ProcessPoolExecutor
 
-from bench import arm_cycles, contenders, counted, leakage, report, timed
+from bench import arm_cycles, contenders, counted, leakage, report, small, timed
 from bench.operations import OPERATIONS
 from pairsmith.run.host import native_targets
 from support.libraries import generate
@@ -37,7 +37,9 @@ def main():
     unmeasured = [target for target in wanted if target not in targets]
     for target in unmeasured:
         print(f"This CPU cannot run {target}, so its speed is unmeasured.\n")
-    curves = (asked.curve or TIMED_CURVES) if targets else []
+    curves = (asked.curve or TIMED_CURVES + small.CURVES) if targets else []
+    small_curves = [curve for curve in curves if curve in small.CURVES]
+    curves = [curve for curve in curves if curve not in small.CURVES]
     builds = [
         build
         for build in counted.BUILDS
@@ -62,13 +64,18 @@ def main():
             print(report.timed_table(rows, "title"), end="\n\n", flush=True)
             timed_rows += rows
 
+    small_rows = [row for curve in small_curves for row in small.time_curve(curve, asked.rounds)]
+    if small_rows:
+        print(report.small_table(small_rows), end="\n\n", flush=True)
+
     t_values = {}
     if curves and (is_full or LEAKAGE in asked.operation):
         t_values = {target: leakage.t_values(generate(curves[0], target)) for target in targets}
         print(report.leakage_table(curves[0], t_values))
     if is_full and targets:
         report.write_docs(timed_rows, counted_rows, cycle_rows, t_values, unmeasured, asked.rounds)
-    return any(leakage.verdict(values).startswith("LEAK") for values in t_values.values())
+    leaks = any(leakage.verdict(values).startswith("LEAK") for values in t_values.values())
+    return leaks or any(row.is_too_slow for row in small_rows)
 
 
 if __name__ == "__main__":

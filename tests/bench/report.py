@@ -76,6 +76,14 @@ def cycle_table(rows):
     return _table(["curve", "modelled core", *cycles, "speed-up", "with the C code"], lines, 2)
 
 
+def small_table(rows):
+    lines = [
+        [row.curve, row.pairing, *map(_microseconds, (row.vector, row.portable)), f"{row.speed_up:.1f}"]
+        for row in rows
+    ]
+    return _table(["curve", "pairing", "x86-64 µs", "portable µs", "speed-up"], lines, 2)
+
+
 def leakage_table(curve, t_values):
     rows = [
         [target, leakage.verdict(values), *(f"{t:.1f}" for t in values.values())]

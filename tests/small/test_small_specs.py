@@ -4,6 +4,7 @@ from random import Random
 
 import pytest
 
+from pairsmith.cli.main import run
 from pairsmith.curve.load import curve_from_text, notices, summarise
 from pairsmith.reference import small as reference
 from support.small import KNOWN, SHIPPED, TOYS, error_of, known_eta, pari_agrees, random_point, shipped, toy
@@ -84,3 +85,21 @@ def test_another_generator_is_kept_if_its_order_is_r():
 )
 def test_what_is_given_is_checked(text, cause):
     assert cause in error_of(text)
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [
+        ("", "--allow-broken"),
+        ("--allow-broken --pairing r-ate", "takes its place. Choose from: eta-t, tate, weil, squared-tate"),
+        ("--allow-broken --coords jacobian", "Choose from: auto, affine"),
+    ],
+)
+def test_gen_refuses_and_says_why(flags, cause, tmp_path, capsys):
+    assert run(["--curve", "ss3-163", "--no-test", "--out", str(tmp_path / "out"), *flags.split()]) == 2
+    assert cause in capsys.readouterr().err and not (tmp_path / "out").exists()
+
+
+def test_the_generator_rule_is_frozen_where_no_short_x_is_on_the_curve():
+    curve = curve_from_text("characteristic: 2\nfield_polynomial: x^353 + x^69 + 1\nb: 1", "long.yaml")
+    assert curve.cofactor == 1 and curve.g1[0][0] in [257**j for j in range(4, 40)]
