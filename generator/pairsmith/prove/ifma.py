@@ -11,8 +11,10 @@ from pairsmith.errors import ProofError
 from pairsmith.ir.graph import Graph, evaluate
 from pairsmith.ir.program import Routine
 from pairsmith.lanes.ifma.plan import (
+    HALF,
     LANES,
     LIMB_BITS,
+    MOST_OPERAND_SOURCES,
     Combine,
     Dot,
     Format,
@@ -27,6 +29,9 @@ from pairsmith.lanes.ifma.plan import (
 _MOST_LIMBS = (1 << (63 - LIMB_BITS)) - 1
 """A signed word holds this many full limbs, and a carry."""
 
+_JUNK = _MOST_LIMBS + 1
+"""The size of limbs that may be multiplied but not added."""
+
 
 class _Lane(NamedTuple):
     residue: int
@@ -36,6 +41,7 @@ class _Lane(NamedTuple):
     limbs: int
     """No limb exceeds this many times 2^52 in size."""
     carried: bool
+    """Whether the low 52 bits of the limbs spell the value."""
 
 
 _ZERO = _Lane(0, 0, 0, 0, True)
@@ -54,13 +60,13 @@ class _Checker:
         self.require(at < len(self.vectors.get(place, ())), "a lane is read that is unset or overwritten")
         return self.vectors[place][at]
 
-    def picked(self, pick: Pick, wide: bool) -> list[_Lane]:
-        self.require(len(pick.sources) <= 2, "a permutation has more than two sources")
+    def picked(self, pick: Pick, wide: bool, most_sources: int) -> list[_Lane]:
+        self.require(len(pick.sources) <= most_sources, "a permutation has too many sources")
         self.require(all((x.kind == "wide") == wide for x in pick.sources), "wide and narrow vectors mix")
         return [_ZERO if i is None else self.lane(pick.sources[i // LANES], i % LANES) for i in pick.indices]
 
     def is_stored(self, x: _Lane) -> bool:
-        return x.carried and x.high <= self.form.stored
+        return x.carried and x.limbs <= 1 and x.high <= self.form.stored
 
     def folded(self, x: _Lane) -> _Lane:
         """The estimate is within `error` of x / 2^shift, and q = estimate * multiplier // 2^52."""
@@ -78,19 +84,18 @@ class _Checker:
     def combine(self, op: Combine) -> list[_Lane]:
         p, wide = self.form.p, op.out.kind == "wide"
         self.require(not wide or (op.finish, op.offset) == ("none", 0), "a wide vector is carried")
-        layers = [(self.picked(layer.pick, wide), layer.factors) for layer in op.layers]
+        layers = [(self.picked(layer.pick, wide, 2), layer.factors) for layer in op.layers]
         result = []
         for j in range(LANES):
-            terms = [
-                (lanes[j], factors[j]) for lanes, factors in layers if lanes[j] is not _ZERO or factors[j]
-            ]
+            parts = range(j, LANES * (j < HALF), HALF) if op.adds_halves else [j]
+            terms = [(x[i], c[i]) for x, c in layers for i in parts if x[i] is not _ZERO or c[i]]
             self.require(all(c and x is not _ZERO for x, c in terms), "a layer's mask and factors disagree")
-            offset = op.offset * p * (op.offset_mask >> j & 1)
+            offset = op.offset * p * sum(op.offset_mask >> i & 1 for i in parts)
             total = _Lane(
                 sum(c * x.residue for x, c in terms) % p,
                 offset + sum(min(c * x.low, c * x.high) for x, c in terms),
                 offset + sum(max(c * x.low, c * x.high) for x, c in terms),
-                bool(offset) + sum(abs(c) * x.limbs for x, c in terms),
+                2 * bool(offset) + sum(abs(c) * x.limbs for x, c in terms),
                 not offset and len(terms) <= 1 and all(c == 1 and x.carried for x, c in terms),
             )
             if op.finish == "fold" and (terms or offset):
@@ -98,7 +103,7 @@ class _Checker:
             self.require(total.limbs <= _MOST_LIMBS, "a limb of a sum may overflow")
             if op.finish != "none":
                 self.require(total.low >= 0 and total.high < self.form.radix, "a carry may lose its top")
-                total = total._replace(limbs=1, carried=True)
+                total = total._replace(limbs=_JUNK if op.finish == "ripple" else 1, carried=True)
             result.append(total)
         return result
 
@@ -110,7 +115,7 @@ class _Checker:
 
     def dot(self, op: Dot) -> list[_Lane]:
         self.require(bool(op.rounds) and all(a.mask == b.mask for a, b in op.rounds), "a round is malformed")
-        rounds = [(self.picked(a, False), self.picked(b, False)) for a, b in op.rounds]
+        rounds = [[self.picked(x, False, MOST_OPERAND_SOURCES) for x in pair] for pair in op.rounds]
         result = []
         for j in range(LANES):
             pairs = [(a[j], b[j]) for a, b in rounds if a[j] is not _ZERO]
@@ -151,7 +156,7 @@ def check_plan(form: Format, routine: Routine, graph: Graph, plan: Plan) -> None
     checker.require(2 * p <= form.stored < form.radix, "the stored form is out of range")
     inputs = [tuple(random.randrange(p) for _ in range(v.shape.degree)) for v in routine.inputs]
     for param, values in enumerate(inputs):
-        for at, x in enumerate(values):
+        for at, x in sorted(zip(form.positions(routine.inputs[param].shape), values, strict=True)):
             place = Place("input", at // LANES, param)
             checker.vectors.setdefault(place, []).append(_Lane(x, 0, form.stored, 1, True))
     over_radix = pow(form.radix, -1, p)
@@ -161,6 +166,7 @@ def check_plan(form: Format, routine: Routine, graph: Graph, plan: Plan) -> None
     for op in plan.ops:
         checker.run(op)
     for slot, (expected,) in evaluate(graph, inputs).items():
-        found = checker.lane(Place("output", slot.offset // LANES, slot.param), slot.offset % LANES)
+        at = form.positions(routine.outputs[slot.param].shape)[slot.offset]
+        found = checker.lane(Place("output", at // LANES, slot.param), at % LANES)
         checker.require(found.residue == expected, "an output differs from the formula")
         checker.require(checker.is_stored(found), "an output is out of range")

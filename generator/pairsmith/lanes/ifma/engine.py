@@ -14,9 +14,11 @@ from pairsmith.lanes.ifma import cost
 from pairsmith.lanes.ifma.allocate import allocate
 from pairsmith.lanes.ifma.plan import Format, Plan
 from pairsmith.lanes.ifma.planner import Planner, longest_sum
+from pairsmith.lanes.ifma.polish import polished
 from pairsmith.lanes.ifma.printer import Printer
 from pairsmith.lanes.ifma.stages import flatten
 from pairsmith.lanes.ifma.support import support_code
+from pairsmith.lanes.ifma.timing import schedule
 from pairsmith.optimise.options import Options
 from pairsmith.optimise.search import search
 from pairsmith.prove.ifma import check_plan
@@ -46,7 +48,7 @@ class IfmaEngine:
         self._curve, self._modulus = curve, modulus
         self._small = options.opt == "size"
         self._packed: dict[str, Packed] = {}
-        self.format = Format(curve.p)
+        self.format = Format(curve.p, curve.gt_field)
         self.byte_cost = 10.0 if self._small else 0.05
         self.preferences: Mapping[str, str] = {"lines": "one by one", "first and last steps": "plain"}
 
@@ -63,15 +65,24 @@ class IfmaEngine:
 
         def build(choices: Choices) -> tuple[float, Graph, Plan]:
             graph = routine.trace(self._curve.base_field, choices)
-            staged = flatten(graph, longest_sum(form))
-            plans = (Planner(form, staged, mix_wide).plan(form.stored) for mix_wide in (False, True))
-            return min(((cost.cycles(form, plan), graph, plan) for plan in plans), key=lambda x: x[0])
+            return self._best_plan(routine, graph)
 
         self.tried = search(build, lambda result: result[0])
         cycles, graph, plan = self.tried[0].result
         plan = allocate(routine, plan)
         unrolled = not self._small and cost.code_bytes(form, plan, True) <= _LARGEST_UNROLLED_BYTES
         return Packed(graph, plan, unrolled, cost.counts(plan), cycles, cost.code_bytes(form, plan, unrolled))
+
+    def _best_plan(self, routine: Routine, graph: Graph) -> tuple[float, Graph, Plan]:
+        form = self.format
+        inputs, outputs = ([form.positions(v.shape) for v in x] for x in (routine.inputs, routine.outputs))
+        staged = flatten(graph, longest_sum(form), inputs, outputs)
+        found = []
+        for mix_wide in (False, True):
+            plan = Planner(form, staged, mix_wide).plan(form.stored)
+            cycles, ops = schedule(form, polished(plan.ops))
+            found.append((cycles, graph, Plan(tuple(ops), plan.tables)))
+        return min(found, key=lambda x: x[0])
 
     def code(
         self,

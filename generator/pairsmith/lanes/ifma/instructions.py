@@ -34,13 +34,19 @@ INSTRUCTIONS = (
     Instruction("shr", _SHIFT, "_mm512_srli_epi64(a, bits)", "a.lane[j] >> bits"),
     Instruction("sar", _SHIFT, "_mm512_srai_epi64(a, bits)", "ifma_model_sar(a.lane[j], bits)"),
     Instruction(
-        "keep", "uint8_t mask, ifma_word a", "_mm512_maskz_mov_epi64(mask, a)", f"a.lane[j] & {_BIT}"
+        "keep", "uint8_t mask, ifma_word a", "_mm512_maskz_mov_epi64(ifma_mask(mask), a)", f"a.lane[j] & {_BIT}"
     ),
     Instruction(
-        "add_in", _MASKED, "_mm512_mask_add_epi64(a, mask, a, b)", f"a.lane[j] + (b.lane[j] & {_BIT})"
+        "add_in", _MASKED, "_mm512_mask_add_epi64(a, ifma_mask(mask), a, b)", f"a.lane[j] + (b.lane[j] & {_BIT})"
     ),
     Instruction(
-        "sub_in", _MASKED, "_mm512_mask_sub_epi64(a, mask, a, b)", f"a.lane[j] - (b.lane[j] & {_BIT})"
+        "sub_in", _MASKED, "_mm512_mask_sub_epi64(a, ifma_mask(mask), a, b)", f"a.lane[j] - (b.lane[j] & {_BIT})"
+    ),
+    Instruction(
+        "add_halves",
+        "ifma_word a",
+        "_mm512_maskz_add_epi64(ifma_mask(0x0f), a, _mm512_shuffle_i64x2(a, a, 0x4e))",
+        "j < 4 ? a.lane[j] + a.lane[j + 4] : 0",
     ),
     Instruction(
         "pick", "ifma_word at, ifma_word a", "_mm512_permutexvar_epi64(at, a)", "a.lane[at.lane[j] & 7]"
@@ -50,6 +56,12 @@ INSTRUCTIONS = (
         f"ifma_word at, {_AB}",
         "_mm512_permutex2var_epi64(a, at, b)",
         "(at.lane[j] & 8 ? b.lane : a.lane)[at.lane[j] & 7]",
+    ),
+    Instruction(
+        "pick_in",
+        f"uint8_t mask, ifma_word at, {_AB}",
+        "_mm512_mask_permutexvar_epi64(a, mask, at, b)",
+        "mask >> j & 1 ? b.lane[at.lane[j] & 7] : a.lane[j]",
     ),
     Instruction(
         "mul_low",

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cache
 
-from pairsmith.lanes.ifma.plan import LANES, Layer, Pick, Place
+from pairsmith.lanes.ifma.plan import LANES, MOST_OPERAND_SOURCES, Layer, Pick, Place
 from pairsmith.lanes.ifma.stages import HEAVIEST, ONE, Form, Multiple, scaled, weight
 
 Spot = tuple[Place, int]
@@ -17,6 +17,9 @@ Piece = tuple[int, int]
 
 _SPLIT_COST = 0.02
 """In rounds, as is the overhead below."""
+
+_SOURCE_PRICES = (1, 1, 3, 9)
+"""Of reading one more vector, by how many an operand reads already."""
 
 _LONGEST_SEARCH = 3 * LANES
 
@@ -50,7 +53,7 @@ def _best_rounds(lengths: tuple[int, ...], overhead: float) -> tuple[float, int]
         later = _best_rounds(tuple(length for _, length in rest), overhead)[0]
         return rounds + overhead + splits * _SPLIT_COST + later
 
-    return min((cost(rounds), rounds) for rounds in options)
+    return min(((round(cost(rounds), 6), rounds) for rounds in options), key=lambda x: (x[0], -x[1]))
 
 
 def pack_sums(lengths: Sequence[int], overhead: float) -> list[list[Piece]]:
@@ -97,13 +100,13 @@ def arrange_rounds(
         a_reads: set[Place] = set()
         b_reads: set[Place] = set()
         for lane, pairs in sorted(enumerate(left), key=lambda item: len(item[1]) != remaining):
-            a_price, b_price = (1 if len(x) < 2 else 4 for x in (a_reads, b_reads))
+            a_price, b_price = (_SOURCE_PRICES[min(len(x), MOST_OPERAND_SOURCES)] for x in (a_reads, b_reads))
             options = [
                 (a_price * (x[0] not in a_reads) + b_price * (y[0] not in b_reads), at, flip)
                 for at, pair in enumerate(pairs)
                 for flip, (x, y) in enumerate((pair, pair[::-1]))
             ]
-            if options and (min(options)[0] < 4 or len(pairs) == remaining):
+            if options and (min(options)[0] < _SOURCE_PRICES[2] or len(pairs) == remaining):
                 _, at, flip = min(options)
                 x, y = pairs.pop(at)[:: -1 if flip else 1]
                 a[lane], b[lane] = x, y

@@ -12,14 +12,31 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal, NamedTuple
 
+from pairsmith.curve.field import Field
+from pairsmith.ir.program import Shape
+
 LANES = 8
 LIMB_BITS = 52
+MOST_OPERAND_SOURCES = 3
+HALF = LANES // 2
 ALL_LANES = (1 << LANES) - 1
 
 
 @dataclass(frozen=True)
 class Format:
     p: int
+    gt: Field | None = None
+
+    def positions(self, shape: Shape) -> list[int]:
+        """For each coefficient, 8 times its vector plus its lane.
+
+        A cyclotomic square keeps the terms in 1 and w^3 apart from the rest. In vectors of their own, the
+        two halves can overlap in time.
+        """
+        if not isinstance(shape, Field) or shape != self.gt or shape.steps[-1].degree != 6:
+            return list(range(shape.degree))
+        size = shape.below.degree
+        return [place * size + at for place in (4, 0, 2, 5, 1, 3) for at in range(size)]
 
     @cached_property
     def limbs(self) -> int:
@@ -58,7 +75,7 @@ class Format:
 
 
 class Place(NamedTuple):
-    """Where a vector is. Coefficient j of a parameter is in lane j % 8 of its vector j // 8."""
+    """Where a vector is."""
 
     kind: Literal["input", "output", "table", "narrow", "wide"]
     at: int
@@ -67,7 +84,7 @@ class Place(NamedTuple):
 
 @dataclass(frozen=True)
 class Pick:
-    """Lane j is lane indices[j] of one or two vectors laid end to end, or 0 if that is None."""
+    """Lane j is lane indices[j] of a few vectors laid end to end, or 0 if that is None."""
 
     sources: tuple[Place, ...]
     indices: tuple[int | None, ...]
@@ -101,14 +118,17 @@ class Layer:
 class Combine:
     """The sum of the layers, limb by limb, plus offset * p in the lanes of offset_mask.
 
-    A fold then subtracts a multiple of p that leaves less than 2p, and a carry makes the lanes carried.
+    A fold then subtracts a multiple of p that leaves less than 2p, and a carry makes the lanes carried. A
+    ripple is a carry that leaves junk above bit 52, which only the multiplier ignores.
     """
 
     out: Place
     layers: tuple[Layer, ...]
-    finish: Literal["none", "carry", "fold"] = "none"
+    finish: Literal["none", "ripple", "carry", "fold"] = "none"
     offset: int = 0
     offset_mask: int = 0
+    adds_halves: bool = False
+    """Whether the upper four lanes are added to the lower four, and cleared, before the finish."""
 
 
 @dataclass(frozen=True)
@@ -117,6 +137,11 @@ class Dot:
 
     out: Place
     rounds: tuple[tuple[Pick, Pick], ...]
+
+    @property
+    def sources(self) -> int:
+        """How many vectors its kernel reads for each operand."""
+        return max(2, *(len(pick.sources) for pair in self.rounds for pick in pair))
 
 
 @dataclass(frozen=True)

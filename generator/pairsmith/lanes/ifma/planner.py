@@ -19,6 +19,7 @@ from pairsmith.lanes.ifma.packing import (
 from pairsmith.lanes.ifma.plan import (
     LANES,
     LIMB_BITS,
+    MOST_OPERAND_SOURCES,
     Combine,
     Dot,
     Format,
@@ -83,7 +84,7 @@ class Planner:
             self._multiply(stage)
             self._invert(stage)
         outputs: defaultdict[Place, list[Form]] = defaultdict(list)
-        for slot, form in sorted(self._staged.outputs.items(), key=lambda x: (x[0].param, x[0].offset)):
+        for slot, form in self._staged.outputs.items():
             outputs[Place("output", slot.offset // LANES, slot.param)].append(form)
         for place, forms in outputs.items():
             self._gather(self._terms(forms), bound, place)
@@ -168,8 +169,8 @@ class Planner:
             self._carried_copies[place] = self._gather(lanes, self._format.stored)
         return self._carried_copies[place], lane
 
-    def _prepare(self, operands: Iterable[Form]) -> None:
-        """Makes each form ready. Forms of like origin and length share a vector."""
+    def _prepare(self, operands: Iterable[Form], later: Iterable[Form]) -> None:
+        """Makes each operand ready. Later ones fill the spare lanes, if that saves a vector."""
         missing = [form for form in dict.fromkeys(operands) if form not in self._ready]
         for forms in _eights([form for form in missing if form[-1][0] == ONE]):
             place = self._table([form[0][1] for form in forms])
@@ -179,14 +180,19 @@ class Planner:
             slot = self._staged.inputs.get(form[-1][0])
             return slot.param if slot else -1, len(form)
 
+        missing = [form for form in missing if form[-1][0] != ONE]
+        known = set(missing)
+        rest = [x for x in dict.fromkeys(later) if x not in self._ready and x not in known and x[-1][0] != ONE]
+        if vectors(len(missing) + len(rest)) < vectors(len(missing)) + vectors(len(rest)):
+            missing += rest[: -len(missing) % LANES]
         bound = min(self._format.radix - 1, _LARGEST_OPERAND * self._format.p)
-        for forms in _eights(sorted((form for form in missing if form[-1][0] != ONE), key=kinship)):
+        for forms in _eights(sorted(missing, key=kinship)):
             place = self._gather(self._terms(forms), bound)
             self._ready.update((form, (place, lane)) for lane, form in enumerate(forms))
 
     def _operand(self, spots: Sequence[Spot | None]) -> Pick:
         pick = pick_of(spots)
-        if len(pick.sources) <= 2:
+        if len(pick.sources) <= MOST_OPERAND_SOURCES:
             return pick
         place = self._gather([[(spot, 1)] if spot else [] for spot in spots], self._format.radix)
         return pick_of([spot and (place, lane) for lane, spot in enumerate(spots)])
@@ -226,8 +232,9 @@ class Planner:
         operands = absorb_factors([term for terms in stage.sums.values() for term in terms], self._ready)
         queues = [iter([operands[term] for term in terms]) for terms in stage.sums.values()]
         work = [[list(islice(queues[which], length)) for which, length in pieces] for pieces in packed]
-        self._prepare(form for lanes in work for pairs in lanes for pair in pairs for form in pair)
-        for pieces, lanes in zip(packed, work, strict=True):
+        needed = [[form for pairs in lanes for pair in pairs for form in pair] for lanes in work]
+        for at, (pieces, lanes) in enumerate(zip(packed, work, strict=True)):
+            self._prepare(needed[at], (form for forms in needed[at + 1 :] for form in forms))
             place = self._dot([[(self._ready[a], self._ready[b]) for a, b in x] for x in lanes], bool(mixes))
             for lane, (which, _) in enumerate(pieces):
                 self._pieces[atoms[which]].append((place, lane))

@@ -5,6 +5,8 @@ from collections.abc import Iterable, Sequence
 from pairsmith.ir.program import Routine, shape_name
 from pairsmith.lanes.ifma.plan import (
     ALL_LANES,
+    LANES,
+    MOST_OPERAND_SOURCES,
     Combine,
     Dot,
     Format,
@@ -28,6 +30,13 @@ def _lanes(values: Iterable[int]) -> str:
 
 def _indices(pick: Pick) -> list[int]:
     return [lane if index is None else index for lane, index in enumerate(pick.indices)]
+
+
+def _operand(pick: Pick, operands: Sequence[Place]) -> str:
+    """An initialiser for ifma_operand."""
+    sources = [operands.index(x) for x in (pick.sources * MOST_OPERAND_SOURCES)[:MOST_OPERAND_SOURCES]]
+    third = sum(1 << lane for lane, index in enumerate(_indices(pick)) if index >= 2 * LANES)
+    return braced([braced(_indices(pick)), braced(sources), f"{pick.mask:#04x}", f"{third:#04x}"])
 
 
 def _indented(lines: Iterable[str]) -> list[str]:
@@ -98,6 +107,8 @@ class Printer:
             body.append(f"acc = ifma_keep({op.offset_mask:#04x}, ifma_all({offset}[nth]));")
         for layer in op.layers:
             body += _layer(layer, [f"{names[x]}.at[nth]" for x in layer.pick.sources], not body)
+        if op.adds_halves:
+            body.append("acc = ifma_add_halves(acc);")
         count = "2 * IFMA_LIMBS" if op.out.kind == "wide" else "IFMA_LIMBS"
         loop = f"IFMA_FOR(nth, {count})" if unrolled else f"for (int nth = 0; nth < {count}; nth++)"
         home = f"{names[op.out]}.at" if op.finish == "none" else "sum"
@@ -119,12 +130,9 @@ class Printer:
                 case Combine():
                     body += self._combine(op, names, unrolled)
                 case Dot(out, pairs):
-                    kernel = "ifma_dot_wide" if out.kind == "wide" else "ifma_dot"
+                    kernel = f"ifma_dot{op.sources}{'_wide' if out.kind == 'wide' else ''}"
                     body.append(f"{kernel}(&{names[out]}, operands, rounds + {len(rounds)}, {len(pairs)});")
-                    for pair in pairs:
-                        lanes = (braced(_indices(pick)) for pick in pair)
-                        sources = (braced(operands.index(pick.sources[j]) for j in (0, -1)) for pick in pair)
-                        rounds.append(braced([*lanes, *sources, f"{pair[0].mask:#04x}"]) + ",")
+                    rounds += (braced(_operand(pick, operands) for pick in pair) + "," for pair in pairs)
                 case Reduce(out, t):
                     body.append(f"ifma_reduce(&{names[out]}, &{names[t]});")
                 case Invert(out, a, count):

@@ -6,7 +6,7 @@ An atom is a number that names the constant 1, an input, or something that a sta
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from math import gcd
 
@@ -17,6 +17,9 @@ ONE = 0
 
 Form = tuple[tuple[int, int], ...]
 """(atom, coefficient) pairs, in the order of the atoms."""
+
+Positions = Sequence[Sequence[int]]
+"""Where each coefficient of each parameter is kept."""
 
 HEAVIEST = 512
 """The coefficients of a form add up to no more than this, so that its limbs fit in 64 bits."""
@@ -162,9 +165,12 @@ def _groups(expansion: _Expansion, longest: int) -> list[dict[int, int]]:
     return groups
 
 
-def flatten(graph: Graph, longest: int) -> Staged:
+def flatten(graph: Graph, longest: int, inputs: Positions, outputs: Positions) -> Staged:
     """No sum has more than `longest` products. A sum takes the atom of its last product."""
     expansion = _Expansion(graph)
+    moved = ((Slot(x.param, outputs[x.param][x.offset]), form) for x, form in expansion.outputs.items())
+    expansion.outputs = dict(sorted(moved, key=lambda item: (item[0].param, item[0].offset)))
+    expansion.inputs = {atom: Slot(x.param, inputs[x.param][x.offset]) for atom, x in expansion.inputs.items()}
     groups = _groups(expansion, longest)
     leaders = {max(group): group[max(group)] for group in groups}
     rewritten: dict[Form, Form] = {}

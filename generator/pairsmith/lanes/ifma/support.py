@@ -12,6 +12,9 @@ from pairsmith.lanes.ifma.plan import LIMB_BITS, Format, vectors
 from pairsmith.lanes.ifma.printer import braced
 from pairsmith.resources import TEMPLATES
 
+_SPARE_REGISTERS = 28
+"""For the accumulators and one operand of a product."""
+
 
 def _shifted_sum(terms: Iterable[tuple[str, int]], right_shift: str) -> str:
     """The sum of word * 2^shift."""
@@ -23,6 +26,11 @@ def _regrouped(source: str, count: int, bits: int, new_count: int, new_bits: int
     """The same number in digits of another size. A digit below 64 bits is left to be masked."""
     shifts = ([(f"{source}[{i}]", i * bits - j * new_bits) for i in range(count)] for j in range(new_count))
     return [_shifted_sum((term for term in terms if -bits < term[1] < new_bits), "shr") for terms in shifts]
+
+
+def _order(form: Format, shape: Shape) -> list[int]:
+    """The coefficient in each lane."""
+    return sorted(range(shape.degree), key=form.positions(shape).__getitem__)
 
 
 def support_code(
@@ -55,6 +63,7 @@ def support_code(
     variables = {
         "PREFIX": prefix.upper(),
         "n": n,
+        "split_columns": max(0, min(n - 1, (_SPARE_REGISTERS - 3 * n) // 2)),
         "words": modulus.limbs,
         "instructions": INSTRUCTIONS,
         "constants": {name: (text, braced(map(hex, form.split(x)))) for name, (text, x) in constants.items()},
@@ -64,8 +73,8 @@ def support_code(
         "words_to_limbs": _regrouped("w", modulus.limbs, modulus.word_bits, n, LIMB_BITS),
         "limbs_to_words": _regrouped("x.at", n, LIMB_BITS, modulus.limbs, modulus.word_bits),
         "shapes": {shape_name(shape): vectors(shape.degree) for shape in (*shapes, *imports, *exports)},
-        "imports": {shape_name(shape): shape.degree for shape in imports},
-        "exports": {shape_name(shape): shape.degree for shape in exports},
+        "imports": {shape_name(shape): braced(_order(form, shape)) for shape in imports},
+        "exports": {shape_name(shape): braced(_order(form, shape)) for shape in exports},
     }
     names = ("instructions.c.j2", "arithmetic.c.j2")
     return "\n".join(environment.get_template(name).render(variables) for name in names)
