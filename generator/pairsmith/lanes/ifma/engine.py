@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from operator import attrgetter
+from typing import NamedTuple
 
 from pairsmith.curve.model import Curve
 from pairsmith.ir.choices import Choices
@@ -13,21 +15,25 @@ from pairsmith.lanes.engine import LaneCode
 from pairsmith.lanes.ifma import cost
 from pairsmith.lanes.ifma.allocate import allocate
 from pairsmith.lanes.ifma.plan import Format, Plan
-from pairsmith.lanes.ifma.planner import Planner, longest_sum
+from pairsmith.lanes.ifma.planner import longest_sum, plans
 from pairsmith.lanes.ifma.polish import polished
 from pairsmith.lanes.ifma.printer import Printer
 from pairsmith.lanes.ifma.stages import flatten
 from pairsmith.lanes.ifma.support import support_code
 from pairsmith.lanes.ifma.timing import schedule
+from pairsmith.lanes.ifma.variants import explore
 from pairsmith.optimise.options import Options
-from pairsmith.optimise.search import search
 from pairsmith.prove.ifma import check_plan
 
 _MOST_LIMBS = 20
 _LEAST_DEGREE = 4
 """A smaller Fp^k leaves most lanes idle."""
 
-_LARGEST_UNROLLED_BYTES = 16_000
+_EFFORT = 2400
+"""The nodes to trace for the variants of one routine, when k is 12."""
+
+_FINALISTS = 2
+_LARGEST_UNROLLED_BYTES = 24_000
 
 # GCC for Windows does not align the stack for 512-bit values.
 _COMPILERS = "(defined(__clang__) ? __clang_major__ >= 9 : __GNUC__ >= 8 && !defined(_WIN32))"
@@ -41,6 +47,12 @@ class Packed:
     counts: Counts
     cost: float
     code_bytes: int
+
+
+class _Draft(NamedTuple):
+    cycles: float
+    graph: Graph
+    plan: Plan
 
 
 class IfmaEngine:
@@ -62,27 +74,29 @@ class IfmaEngine:
 
     def _pack(self, routine: Routine) -> Packed:
         form = self.format
-
-        def build(choices: Choices) -> tuple[float, Graph, Plan]:
-            graph = routine.trace(self._curve.base_field, choices)
-            return self._best_plan(routine, graph)
-
-        self.tried = search(build, lambda result: result[0])
-        cycles, graph, plan = self.tried[0].result
-        plan = allocate(routine, plan)
-        unrolled = not self._small and cost.code_bytes(form, plan, True) <= _LARGEST_UNROLLED_BYTES
-        return Packed(graph, plan, unrolled, cost.counts(plan), cycles, cost.code_bytes(form, plan, unrolled))
-
-    def _best_plan(self, routine: Routine, graph: Graph) -> tuple[float, Graph, Plan]:
-        form = self.format
         inputs, outputs = ([form.positions(v.shape) for v in x] for x in (routine.inputs, routine.outputs))
-        staged = flatten(graph, longest_sum(form), inputs, outputs)
-        found = []
-        for mix_wide in (False, True):
-            plan = Planner(form, staged, mix_wide).plan(form.stored)
-            cycles, ops = schedule(form, polished(plan.ops))
-            found.append((cycles, graph, Plan(tuple(ops), plan.tables)))
-        return min(found, key=lambda x: x[0])
+        drafts: list[_Draft] = []
+
+        def build(choices: Choices) -> tuple[float, int]:
+            graph = routine.trace(self._curve.base_field, choices)
+            staged = flatten(graph, longest_sum(form), inputs, outputs)
+            found = [_Draft(schedule(form, plan.ops)[0], graph, plan) for plan in plans(form, staged)]
+            drafts.extend(found)
+            # An inversion takes far longer than any variant saves.
+            inverts = any(stage.inverses for stage in staged.stages)
+            return min(draft.cycles for draft in found), _EFFORT if inverts else len(graph.nodes)
+
+        def finished(draft: _Draft) -> _Draft:
+            cycles, ops = schedule(form, polished(draft.plan.ops))
+            return _Draft(cycles, draft.graph, Plan(tuple(ops), draft.plan.tables))
+
+        explore(self._curve.k, _EFFORT * self._curve.k // 12, build)
+        by_cycles = attrgetter("cycles")
+        best = min(map(finished, sorted(drafts, key=by_cycles)[:_FINALISTS]), key=by_cycles)
+        plan = allocate(routine, best.plan)
+        unrolled = not self._small and cost.code_bytes(form, plan, True) <= _LARGEST_UNROLLED_BYTES
+        size = cost.code_bytes(form, plan, unrolled)
+        return Packed(best.graph, plan, unrolled, cost.counts(plan), best.cycles, size)
 
     def code(
         self,

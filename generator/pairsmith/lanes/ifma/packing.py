@@ -123,25 +123,27 @@ def pick_of(spots: Sequence[Spot | None]) -> Pick:
 
 def layers_of(lanes: Sequence[Sequence[Term]]) -> tuple[Layer, ...]:
     """Splits one sum per lane into few layers, each with at most one term per lane from two vectors."""
-    left = [
-        sorted(terms, key=lambda term: (abs(term[1]), term[1] < 0, term[0][1] != lane))
-        for lane, terms in enumerate(lanes)
-    ]
+    left: list[dict[Place, list[Term]]] = [{} for _ in lanes]
+    for lane, terms in enumerate(lanes):
+        for term in sorted(terms, key=lambda term: (abs(term[1]), term[1] < 0, term[0][1] != lane)):
+            left[lane].setdefault(term[0][0], []).append(term)
+    lengths = [len(terms) for terms in lanes]
     layers = []
-    while any(left):
+    while any(lengths):
         chosen: dict[int, Term] = {}
-        sources: list[Place] = []
         for _ in range(2):
-            urgency: Counter[Place] = Counter()
-            for lane, terms in enumerate(left):
-                for place in () if lane in chosen else dict.fromkeys(spot[0] for spot, _ in terms):
-                    urgency[place] += len(terms) ** 2
-            sources += (place for place, _ in urgency.most_common(1))
-            for lane, terms in enumerate(left):
-                if lane not in chosen and (term := next((t for t in terms if t[0][0] in sources), None)):
-                    chosen[lane] = term
-        for lane, term in chosen.items():
-            left[lane].remove(term)
+            urgency: dict[Place, int] = {}
+            waiting = [lane for lane, length in enumerate(lengths) if length and lane not in chosen]
+            for lane in waiting:
+                for place in left[lane]:
+                    urgency[place] = urgency.get(place, 0) + lengths[lane] ** 2
+            source = max(urgency, key=urgency.__getitem__, default=None)
+            for lane in waiting:
+                if source in left[lane]:
+                    chosen[lane] = left[lane][source].pop(0)
+                    lengths[lane] -= 1
+                    if not left[lane][source]:
+                        del left[lane][source]
         spots = [chosen[lane][0] if lane in chosen else None for lane in range(LANES)]
         layers.append(Layer(pick_of(spots), tuple(chosen[j][1] if j in chosen else 0 for j in range(LANES))))
     return tuple(layers)

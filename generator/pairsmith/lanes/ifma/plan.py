@@ -89,7 +89,7 @@ class Pick:
     sources: tuple[Place, ...]
     indices: tuple[int | None, ...]
 
-    @property
+    @cached_property
     def mask(self) -> int:
         return sum(1 << lane for lane, index in enumerate(self.indices) if index is not None)
 
@@ -103,11 +103,11 @@ class Layer:
     pick: Pick
     factors: tuple[int, ...]
 
-    @property
+    @cached_property
     def negatives(self) -> int:
         return sum(1 << lane for lane, c in enumerate(self.factors) if c < 0)
 
-    @property
+    @cached_property
     def scaling(self) -> Literal["none", "shift", "multiply"]:
         """How the factors are applied. Unless it is by multiplying, masks apply their signs."""
         sizes = {abs(c) for c in self.factors if c}

@@ -59,7 +59,15 @@ def _eights(items: Sequence[T]) -> Iterator[Sequence[T]]:
     return (items[at : at + LANES] for at in range(0, len(items), LANES))
 
 
-class Planner:
+def plans(form: Format, staged: Staged) -> list[Plan]:
+    """One that mixes sums before reducing them, where that can pay, and one that does not."""
+    mixed = _Planner(form, staged, mix_wide=True).plan()
+    if any(isinstance(op, Reduce) for op in mixed.ops):
+        return [_Planner(form, staged, mix_wide=False).plan(), mixed]
+    return [mixed]
+
+
+class _Planner:
     """With `mix_wide`, sums are combined before reduction wherever that leaves fewer vectors to reduce."""
 
     def __init__(self, form: Format, staged: Staged, mix_wide: bool) -> None:
@@ -75,8 +83,7 @@ class Planner:
         self._component: dict[int, int] = {}
         self._carried_copies: dict[Place, Place] = {}
 
-    def plan(self, bound: int) -> Plan:
-        """Its outputs are at most `bound`."""
+    def plan(self) -> Plan:
         for atom, slot in self._staged.inputs.items():
             spot = Place("input", slot.offset // LANES, slot.param), slot.offset % LANES
             self._define(atom, spot, self._format.stored)
@@ -87,7 +94,7 @@ class Planner:
         for slot, form in self._staged.outputs.items():
             outputs[Place("output", slot.offset // LANES, slot.param)].append(form)
         for place, forms in outputs.items():
-            self._gather(self._terms(forms), bound, place)
+            self._gather(self._terms(forms), self._format.stored, place)
         return Plan(tuple(self._ops), tuple(self._tables))
 
     def _define(self, atom: int, spot: Spot, high: int) -> None:
