@@ -12,11 +12,15 @@ from collections import Counter, defaultdict, deque
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+import click
 import unicorn
 from unicorn import x86_const
 
+from pairsmith.run.api import Api
+from pairsmith.run.cores import CORES
 from pairsmith.run.emulator import Emulator
 from pairsmith.run.toolchain import installed_versions
+from support import libraries
 
 
 @dataclass(frozen=True)
@@ -115,7 +119,11 @@ def trace(image, elf, function, *arguments):
         address, size = int(where, 16), len(raw.split())
         if mnemonic[0] in "vk" or mnemonic in ("cpuid", "xgetbv"):
             code[address - image.base : address - image.base + size] = b"\x66" * (size - 1) + b"\x90"
-        decoded[address] = mnemonic, _decode(mnemonic, text.strip(), address + size), image.function_at(address)
+        decoded[address] = (
+            mnemonic,
+            _decode(mnemonic, text.strip(), address + size),
+            image.function_at(address),
+        )
     executed = []
 
     def step(cpu, address, _size, _data):
@@ -172,3 +180,28 @@ def cycles(executed, pipeline):
         retired = max(retired, done)
         window.append(retired)
     return profile
+
+
+@click.command(help=__doc__)
+@click.option("--curve", "curves", multiple=True, default=["bn254", "alt-bn128", "bls12-381"])
+@click.option("--cc", help="The compiler.")
+@click.option("--profile", is_flag=True, help="List the costliest routines.")
+def main(curves, cc, profile):
+    for curve in curves:
+        library = libraries.generate(curve, "x86-64-ifma")
+        # The trace skips vector instructions, so the compiler must not move pointers with them.
+        build = libraries.build(library, CORES["x86-64"], cc, ("-fno-tree-slp-vectorize",))
+        api = Api(build, Emulator(build.image))
+        arguments = api.new("gt"), api.generator("g1"), api.generator("g2")
+        executed = trace(build.image, build.directory / "image.elf", f"{library.prefix}_pairing", *arguments)
+        products = sum(instruction.unit == "multiply" for instruction, _, _ in executed)
+        click.echo(f"{curve}: {len(executed):,} instructions, {products:,} of them IFMA")
+        for name, pipeline in PIPELINES.items():
+            shares = cycles(executed, pipeline)
+            click.echo(f"  {name}: {shares.total():,} modelled cycles")
+            for function, share in shares.most_common(8 * profile):
+                click.echo(f"    {share:>10,}  {function}")
+
+
+if __name__ == "__main__":
+    main()

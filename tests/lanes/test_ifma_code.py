@@ -10,7 +10,6 @@ from sympy import legendre_symbol, nextprime, prevprime
 
 from pairsmith.curve.field import Field, Step
 from pairsmith.formulas import fields
-from pairsmith.ir.choices import Choices
 from pairsmith.ir.interpret import run_function, run_graph
 from pairsmith.ir.kernel import Modulus
 from pairsmith.ir.program import routine_calls
@@ -31,9 +30,9 @@ def slow(*values):
     return pytest.param(*values, marks=pytest.mark.matrix)
 
 
-def check_routine(lanes, routine, random, rounds):
-    form, base = lanes.form, Field(lanes.form.p)
-    graph = routine.trace(base, Choices())
+def check_routine(engine, lanes, routine, random, rounds):
+    form = lanes.form
+    graph = engine.compiled(routine).graph
     full_limbs = (1 << (form.stored.bit_length() - 1)) - 1
     draws = [
         lambda: form.stored,
@@ -78,7 +77,7 @@ def test_the_model_gives_the_known_answer_and_survives_extreme_lanes(tmp_path, n
     lanes = Lanes(compile_shared(tmp_path, source(curve, engine, [pairing]), CLANG, *MODEL), engine.format)
     check_pairing(lanes, curve, pairing, name)
     for routine in routine_calls(pairing):
-        for found, expected in check_routine(lanes, routine, Random(name), rounds=3):
+        for found, expected in check_routine(engine, lanes, routine, Random(name), rounds=3):
             assert found == expected, routine.name
 
 
@@ -100,12 +99,12 @@ def test_primes_at_the_edges_of_limbs_and_words(tmp_path, bits, largest):
     p = int(prevprime(1 << bits) if largest else nextprime(1 << (bits - 1)))
     beta = next(x for x in range(9, 99) if legendre_symbol(x, p) < 0)
     field, random = Field(p, (Step("i", 2, ((beta,),)),)), Random(bits)
-    curve = SimpleNamespace(p=p, base_field=Field(p))
+    curve = SimpleNamespace(p=p, base_field=Field(p), gt_field=field, k=2)
     engine = IfmaEngine(curve, Modulus(p, 64), Options())
     routines = [make(field) for make in (fields.multiply, fields.square, fields.subtract, fields.invert)]
     lanes = Lanes(compile_shared(tmp_path, source(curve, engine, routines), "gcc", *MODEL), engine.format)
     for routine in routines:
-        for found, expected in check_routine(lanes, routine, random, rounds=20):
+        for found, expected in check_routine(engine, lanes, routine, random, rounds=20):
             assert found == expected, routine.name
     radix = lanes.modulus.radix
     for scalars in ([0, p], [p - 1, min(2 * p, radix) - 1], [1, random.randrange(p)]):

@@ -79,44 +79,44 @@ class Lanes:
             (ctypes.c_void_p * len(buffers))(*map(ctypes.addressof, buffers))
         )
 
-    def _word(self, at, limb):
-        return (at // LANES * self.form.limbs + limb) * LANES + at % LANES
+    def _words(self, shape):
+        """For each coefficient, where its limbs are."""
+        limbs, positions = self.form.limbs, self.form.positions(shape)
+        return [[(at // LANES * limbs + i) * LANES + at % LANES for i in range(limbs)] for at in positions]
 
-    def _buffer(self, degree, values=()):
+    def _buffer(self, shape, values=()):
         """Aligned, and with junk in the lanes that no value fills."""
-        count = vectors(degree) * self.form.limbs * LANES
+        count = vectors(shape.degree) * self.form.limbs * LANES
         room = ctypes.create_string_buffer(b"\xa5" * (8 * count + 64))
         words = (ctypes.c_uint64 * count).from_buffer(room, -ctypes.addressof(room) % 64)
-        for at, value in enumerate(values):
-            for limb, x in enumerate(self.form.split(value)):
-                words[self._word(at, limb)] = x
+        for places, value in zip(self._words(shape), values, strict=False):
+            for at, x in zip(places, self.form.split(value), strict=True):
+                words[at] = x
         return words
 
-    def _values(self, words, degree):
-        limbs = [[words[self._word(at, limb)] for limb in range(self.form.limbs)] for at in range(degree)]
+    def _values(self, words, shape):
+        limbs = [[words[at] for at in places] for places in self._words(shape)]
         assert all(x < 1 << LIMB_BITS for lane in limbs for x in lane)
         return [sum(x << (LIMB_BITS * limb) for limb, x in enumerate(lane)) for lane in limbs]
 
     def run(self, routine, inputs):
         """Each output takes the place of an input of its shape, where there is one."""
-        given = [self._buffer(len(values), values) for values in inputs]
+        given = [self._buffer(v.shape, values) for v, values in zip(routine.inputs, inputs, strict=True)]
         spare = {v.shape: words for v, words in zip(routine.inputs, given, strict=True)}
-        outputs = [spare.pop(v.shape, None) or self._buffer(v.shape.degree) for v in routine.outputs]
+        outputs = [spare.pop(v.shape, None) or self._buffer(v.shape) for v in routine.outputs]
         self._call(routine.name, *outputs, *given)
-        return [
-            self._values(words, v.shape.degree) for words, v in zip(outputs, routine.outputs, strict=True)
-        ]
+        return [self._values(words, v.shape) for words, v in zip(outputs, routine.outputs, strict=True)]
 
     def imported(self, shape, scalars):
-        words = self._buffer(shape.degree)
+        words = self._buffer(shape)
         packed = b"".join(x.to_bytes(self.fp_bytes, "little") for x in scalars)
         self._call(f"{shape_name(shape)}_import", words, ctypes.create_string_buffer(packed))
-        return self._values(words, shape.degree)
+        return self._values(words, shape)
 
     def exported(self, shape, values):
         size = self.fp_bytes
         out = ctypes.create_string_buffer(size * shape.degree)
-        self._call(f"{shape_name(shape)}_export", out, self._buffer(shape.degree, values))
+        self._call(f"{shape_name(shape)}_export", out, self._buffer(shape, values))
         return [int.from_bytes(out.raw[at : at + size], "little") for at in range(0, len(out), size)]
 
     def residues(self, values):

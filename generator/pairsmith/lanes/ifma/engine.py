@@ -62,7 +62,7 @@ class IfmaEngine:
         self._packed: dict[str, Packed] = {}
         self.format = Format(curve.p, curve.gt_field)
         self.byte_cost = 10.0 if self._small else 0.05
-        self.preferences: Mapping[str, str] = {"lines": "one by one", "first and last steps": "plain"}
+        self.preferences: Mapping[str, str] = {}
 
     def supports(self) -> bool:
         return self.format.limbs <= _MOST_LIMBS and self._curve.k >= _LEAST_DEGREE

@@ -34,13 +34,22 @@ INSTRUCTIONS = (
     Instruction("shr", _SHIFT, "_mm512_srli_epi64(a, bits)", "a.lane[j] >> bits"),
     Instruction("sar", _SHIFT, "_mm512_srai_epi64(a, bits)", "ifma_model_sar(a.lane[j], bits)"),
     Instruction(
-        "keep", "uint8_t mask, ifma_word a", "_mm512_maskz_mov_epi64(ifma_mask(mask), a)", f"a.lane[j] & {_BIT}"
+        "keep",
+        "uint8_t mask, ifma_word a",
+        "_mm512_maskz_mov_epi64(ifma_mask(mask), a)",
+        f"a.lane[j] & {_BIT}",
     ),
     Instruction(
-        "add_in", _MASKED, "_mm512_mask_add_epi64(a, ifma_mask(mask), a, b)", f"a.lane[j] + (b.lane[j] & {_BIT})"
+        "add_in",
+        _MASKED,
+        "_mm512_mask_add_epi64(a, ifma_mask(mask), a, b)",
+        f"a.lane[j] + (b.lane[j] & {_BIT})",
     ),
     Instruction(
-        "sub_in", _MASKED, "_mm512_mask_sub_epi64(a, ifma_mask(mask), a, b)", f"a.lane[j] - (b.lane[j] & {_BIT})"
+        "sub_in",
+        _MASKED,
+        "_mm512_mask_sub_epi64(a, ifma_mask(mask), a, b)",
+        f"a.lane[j] - (b.lane[j] & {_BIT})",
     ),
     Instruction(
         "add_halves",

@@ -189,7 +189,9 @@ class _Planner:
 
         missing = [form for form in missing if form[-1][0] != ONE]
         known = set(missing)
-        rest = [x for x in dict.fromkeys(later) if x not in self._ready and x not in known and x[-1][0] != ONE]
+        rest = [
+            x for x in dict.fromkeys(later) if x not in self._ready and x not in known and x[-1][0] != ONE
+        ]
         if vectors(len(missing) + len(rest)) < vectors(len(missing)) + vectors(len(rest)):
             missing += rest[: -len(missing) % LANES]
         bound = min(self._format.radix - 1, _LARGEST_OPERAND * self._format.p)

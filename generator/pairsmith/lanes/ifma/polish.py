@@ -21,7 +21,9 @@ def _layerings(lanes: Sequence[Sequence[Term]]) -> Iterator[tuple[Layer, ...]]:
     """A layer is cheaper if its terms agree in sign, or are all inputs that need no permuting."""
     yield layers_of(lanes)
     for test in (lambda _, term: term[1] > 0, lambda lane, term: term[0][1] == lane):
-        parts = [[[x for x in terms if test(j, x) == side] for j, terms in enumerate(lanes)] for side in (1, 0)]
+        parts = [
+            [[x for x in terms if test(j, x) == side] for j, terms in enumerate(lanes)] for side in (1, 0)
+        ]
         if all(map(any, parts)):
             yield layers_of(parts[0]) + layers_of(parts[1])
 

@@ -170,7 +170,9 @@ def flatten(graph: Graph, longest: int, inputs: Positions, outputs: Positions) -
     expansion = _Expansion(graph)
     moved = ((Slot(x.param, outputs[x.param][x.offset]), form) for x, form in expansion.outputs.items())
     expansion.outputs = dict(sorted(moved, key=lambda item: (item[0].param, item[0].offset)))
-    expansion.inputs = {atom: Slot(x.param, inputs[x.param][x.offset]) for atom, x in expansion.inputs.items()}
+    expansion.inputs = {
+        atom: Slot(x.param, inputs[x.param][x.offset]) for atom, x in expansion.inputs.items()
+    }
     groups = _groups(expansion, longest)
     leaders = {max(group): group[max(group)] for group in groups}
     rewritten: dict[Form, Form] = {}

@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 from pairsmith.lanes.ifma.plan import Combine, Dot, Format, Invert, Layer, Op, Place, Reduce, reads
 
-_INSTRUCTIONS_PER_CYCLE = 4.5
+_INSTRUCTIONS_PER_CYCLE = 3.8
 _LEAD = 40
 """How far the front end may be ahead of the multipliers."""
 _CALL = 4
-_MEMORY_LATENCY = 14
+_MEMORY_LATENCY = 10
 """From a store, through a load and a permutation, to the first use."""
 _FOLD_LATENCY = 18
 _INVERSION_CYCLES_PER_BIT = 18
@@ -50,10 +50,10 @@ def _timing(form: Format, op: Op) -> _Timing:
             wait = (op.finish != "none") * 2 * n + (op.finish == "fold") * _FOLD_LATENCY
             return _Timing(instructions(form, op) / _INSTRUCTIONS_PER_CYCLE, 0, wait + _MEMORY_LATENCY)
         case Dot(out, rounds):
-            products = len(rounds) * (n * n + 1 + 2 * (op.sources - 2))
+            products = len(rounds) * (n * n + op.sources - 2)
             if out.kind == "wide":
                 return _Timing(_CALL + 2 * n, products, _MEMORY_LATENCY)
-            return _Timing(_CALL + n, products + n * n, reduction_wait)
+            return _Timing(_CALL, products + n * n, reduction_wait)
         case Reduce():
             return _Timing(_CALL, n * n, reduction_wait)
         case Invert(_, _, count):

@@ -55,7 +55,11 @@ class _Guided(Choices):
         return name
 
     def peek(self, key: str, names: tuple[str, ...]) -> str:
-        return self._given[key] if self._given.get(key) in names else _preferred(self.recipe, self._k, key, names)
+        return (
+            self._given[key]
+            if self._given.get(key) in names
+            else _preferred(self.recipe, self._k, key, names)
+        )
 
 
 def explore(k: int, effort: int, build: Callable[[Choices], tuple[float, int]]) -> None:
