@@ -6,7 +6,7 @@ import pytest
 
 from pairsmith.errors import ProofError
 from pairsmith.formulas import fields
-from pairsmith.lanes.ifma.plan import Combine, Dot, Format, Layer, Pick, Place, renamed
+from pairsmith.ir.ifma import Combine, Dot, Format, Layer, Pick, Place, renamed
 from pairsmith.prove.ifma import check_plan
 from support.ifma import engine_for
 

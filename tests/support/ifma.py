@@ -9,10 +9,10 @@ from pairsmith.chains.miller import miller_vector
 from pairsmith.curve.load import load_curve
 from pairsmith.formulas.pairing import build_pairing
 from pairsmith.ir.choices import Choices
+from pairsmith.ir.ifma import LANES, LIMB_BITS, vectors
 from pairsmith.ir.kernel import Modulus
 from pairsmith.ir.program import routine_calls, shape_name
 from pairsmith.lanes.ifma.engine import IfmaEngine
-from pairsmith.lanes.ifma.plan import LANES, LIMB_BITS, vectors
 from pairsmith.optimise.options import Options
 
 WARNINGS = ("-std=c99", "-Wall", "-Wextra", "-Wpedantic", "-Wconversion", "-Wshadow", "-Werror")

@@ -9,8 +9,7 @@ from typing import NamedTuple
 
 from pairsmith.errors import ProofError
 from pairsmith.ir.graph import Graph, evaluate
-from pairsmith.ir.program import Routine
-from pairsmith.lanes.ifma.plan import (
+from pairsmith.ir.ifma import (
     HALF,
     LANES,
     LIMB_BITS,
@@ -25,6 +24,7 @@ from pairsmith.lanes.ifma.plan import (
     Plan,
     Reduce,
 )
+from pairsmith.ir.program import Routine
 
 _MOST_LIMBS = (1 << (63 - LIMB_BITS)) - 1
 """A signed word holds this many full limbs, and a carry."""

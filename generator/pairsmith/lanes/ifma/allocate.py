@@ -2,8 +2,8 @@
 
 from collections import defaultdict
 
+from pairsmith.ir.ifma import LANES, Combine, Layer, Op, Pick, Place, Plan, reads, renamed
 from pairsmith.ir.program import Routine
-from pairsmith.lanes.ifma.plan import LANES, Combine, Layer, Op, Pick, Place, Plan, reads, renamed
 
 
 def overlaps(routine: Routine, output: Place) -> list[Place]:

@@ -1,7 +1,7 @@
 """What a plan counts, and its size."""
 
 from pairsmith.ir.counts import Counts, additions
-from pairsmith.lanes.ifma.plan import HALF, LANES, Combine, Dot, Format, Invert, Place, Plan, Reduce
+from pairsmith.ir.ifma import HALF, LANES, Combine, Dot, Format, Invert, Place, Plan, Reduce
 from pairsmith.lanes.ifma.timing import instructions
 
 _INSTRUCTION_BYTES = 8

@@ -9,12 +9,12 @@ from pairsmith.curve.model import Curve
 from pairsmith.ir.choices import Choices
 from pairsmith.ir.counts import Counts
 from pairsmith.ir.graph import Graph
+from pairsmith.ir.ifma import Format, Plan
 from pairsmith.ir.kernel import Modulus
 from pairsmith.ir.program import Routine, Shape
 from pairsmith.lanes.engine import LaneCode
 from pairsmith.lanes.ifma import cost
 from pairsmith.lanes.ifma.allocate import allocate
-from pairsmith.lanes.ifma.plan import Format, Plan
 from pairsmith.lanes.ifma.planner import longest_sum, plans
 from pairsmith.lanes.ifma.polish import polished
 from pairsmith.lanes.ifma.printer import Printer

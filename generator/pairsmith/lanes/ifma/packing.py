@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cache
 
-from pairsmith.lanes.ifma.plan import LANES, MOST_OPERAND_SOURCES, Layer, Pick, Place
+from pairsmith.ir.ifma import LANES, MOST_OPERAND_SOURCES, Layer, Pick, Place
 from pairsmith.lanes.ifma.stages import HEAVIEST, ONE, Form, Multiple, scaled, weight
 
 Spot = tuple[Place, int]

@@ -7,16 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import Literal, NamedTuple, TypeVar
 
-from pairsmith.lanes.ifma.packing import (
-    Spot,
-    Term,
-    absorb_factors,
-    arrange_rounds,
-    layers_of,
-    pack_sums,
-    pick_of,
-)
-from pairsmith.lanes.ifma.plan import (
+from pairsmith.ir.ifma import (
     LANES,
     LIMB_BITS,
     MOST_OPERAND_SOURCES,
@@ -30,6 +21,15 @@ from pairsmith.lanes.ifma.plan import (
     Plan,
     Reduce,
     vectors,
+)
+from pairsmith.lanes.ifma.packing import (
+    Spot,
+    Term,
+    absorb_factors,
+    arrange_rounds,
+    layers_of,
+    pack_sums,
+    pick_of,
 )
 from pairsmith.lanes.ifma.stages import ONE, Form, Stage, Staged, primitive
 

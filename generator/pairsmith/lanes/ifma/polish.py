@@ -1,11 +1,17 @@
 """Saves instructions in the sums of a finished plan, without changing what any lane holds."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
+from pairsmith.ir.ifma import HALF, LANES, Combine, Dot, Layer, Op, reads
 from pairsmith.lanes.ifma.packing import Term, layers_of
-from pairsmith.lanes.ifma.plan import HALF, LANES, Combine, Dot, Layer, Op, reads
 from pairsmith.lanes.ifma.timing import limb_instructions
+
+_SPLITS: tuple[Callable[[int, Term], bool], ...] = (
+    lambda _, term: term[1] > 0,
+    lambda lane, term: term[0][1] == lane,
+)
+"""A layer is cheaper if its terms agree in sign, or are already in their lanes."""
 
 
 def _terms(op: Combine) -> list[list[Term]]:
@@ -18,9 +24,8 @@ def _terms(op: Combine) -> list[list[Term]]:
 
 
 def _layerings(lanes: Sequence[Sequence[Term]]) -> Iterator[tuple[Layer, ...]]:
-    """A layer is cheaper if its terms agree in sign, or are all inputs that need no permuting."""
     yield layers_of(lanes)
-    for test in (lambda _, term: term[1] > 0, lambda lane, term: term[0][1] == lane):
+    for test in _SPLITS:
         parts = [
             [[x for x in terms if test(j, x) == side] for j, terms in enumerate(lanes)] for side in (1, 0)
         ]

@@ -2,8 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from pairsmith.ir.program import Routine, shape_name
-from pairsmith.lanes.ifma.plan import (
+from pairsmith.ir.ifma import (
     ALL_LANES,
     LANES,
     MOST_OPERAND_SOURCES,
@@ -18,6 +17,7 @@ from pairsmith.lanes.ifma.plan import (
     Reduce,
     reads,
 )
+from pairsmith.ir.program import Routine, shape_name
 
 
 def braced(items: Iterable[object]) -> str:

@@ -5,10 +5,10 @@ from functools import reduce
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from pairsmith.ir.ifma import LIMB_BITS, Format, vectors
 from pairsmith.ir.kernel import Modulus
 from pairsmith.ir.program import Shape, shape_name
 from pairsmith.lanes.ifma.instructions import INSTRUCTIONS
-from pairsmith.lanes.ifma.plan import LIMB_BITS, Format, vectors
 from pairsmith.lanes.ifma.printer import braced
 from pairsmith.resources import TEMPLATES
 

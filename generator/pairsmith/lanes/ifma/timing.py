@@ -7,7 +7,7 @@ nearly free.
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from pairsmith.lanes.ifma.plan import Combine, Dot, Format, Invert, Layer, Op, Place, Reduce, reads
+from pairsmith.ir.ifma import Combine, Dot, Format, Invert, Layer, Op, Place, Reduce, reads
 
 _INSTRUCTIONS_PER_CYCLE = 3.8
 _LEAD = 40

@@ -1,4 +1,4 @@
-"""A routine as operations on vectors, and what each operation means.
+"""A routine as operations on AVX-512 IFMA vectors, and what each operation means.
 
 A vector holds one integer in each of eight lanes, as signed 64-bit limbs of weight 2^52. It stands for that
 integer over R, modulo p. A wide vector has twice the limbs and stands for its integer over R^2. A lane is
