@@ -97,7 +97,8 @@ class PointPlan:
         else:
             safe, entries = comb.steps - risky, comb.tables * comb.entries
             calls[points.mixed_plus_minus] += comb.entries - max(1, 2**early_teeth // 2)
-            calls.update({fields.invert(field): 1, fields.multiply(field): 3 * (entries - 1)})
+            calls[fields.multiply(field)] += 3 * (entries - 1)
+            calls[fields.multiply(field) if model.is_scale_free else fields.invert(field)] += 1
             calls[model.normalise] += entries
             calls[model.double] += safe - 1
             calls[model.double_to_double] += (safe - 1) * (comb.window - 1)

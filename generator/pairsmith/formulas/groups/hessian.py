@@ -23,6 +23,10 @@ class Hessian(Model):
         t = None if any(equation.a) else equation.field.sqrt(equation.field.scale(equation.b, -3))
         return None if t is None else Hessian(equation, t)
 
+    @property
+    def is_scale_free(self) -> bool:
+        return True
+
     def enter(self, p: Coordinates) -> Coordinates:
         X, Y, Z = p
         T = Z * Z * Z * constant(X, self._t)
@@ -38,8 +42,10 @@ class Hessian(Model):
         """The curve's equation replaces c Z^3, which saves a cubing."""
         X, Y, Z = p
         XXX, YYY = X * X * X, Y * Y * Y
+        S = XXX + YYY
+        A, B = S + XXX, S + YYY
         keep_names(locals())
-        return Y * (2 * XXX + YYY), -X * (XXX + 2 * YYY), Z * (YYY - XXX)
+        return Y * A, -X * B, Z * (B - A)
 
     def add(self, p: Coordinates, q: Coordinates) -> Coordinates:
         """Sylvester's formula."""

@@ -21,6 +21,11 @@ class Model(ABC):
     def __init__(self, equation: Weierstrass) -> None:
         self.equation = equation
 
+    @property
+    def is_scale_free(self) -> bool:
+        """Whether the formulas still hold when every z is divided by one factor, which changes the curve."""
+        return False
+
     @abstractmethod
     def enter(self, p: Coordinates) -> Coordinates:
         """From Jacobian coordinates to the (x, y, z) that `normalised` takes."""

@@ -27,6 +27,7 @@ class ModelRoutines:
         field, self.name = group.equation.field, model.name
         jacobian, self.is_weierstrass = jacobian_point(group.name, field), isinstance(model, Jacobian)
         stem = f"{group.name}_{'jacobian' if self.is_weierstrass else model.name.split('-')[-1]}"
+        self.is_scale_free = model.is_scale_free
         members = tuple((name, field) for name in model.addend_names)
         self.point = point = Record(stem, (*members, ("z", field)))
         self.addend = addend = (

@@ -16,6 +16,11 @@ def secant_shape(group: str, field: Field) -> Record:
     return Record(f"{group}_secant", tuple((name, field) for name in ("x", "y", "z", "run", "rise", "both")))
 
 
+def _either_sign(p: Coordinates) -> Coordinates:
+    """(X, -Y, -Z) is the same point, and may spare a negation."""
+    return p if p[0].tracer.choices.pick("sign", ("as is", "negated")) == "as is" else (p[0], -p[1], -p[2])
+
+
 def chord(p: Coordinates, q: Coordinates) -> Coordinates:
     (X1, Y1, Z1), (X2, Y2, Z2) = p, q
     ZZ1, ZZ2 = Z1 * Z1, Z2 * Z2
@@ -31,13 +36,26 @@ def along(secant: Coordinates, is_chord: bool = False) -> Coordinates:
     V, HHH = U * HH, H * HH
     X3 = R * R - (HHH + 2 * V if is_chord else both * HH)
     keep_names(locals())
-    return X3, R * (V - X3) - S * HHH, Z * H
+    return _either_sign((X3, R * (V - X3) - S * HHH, Z * H))
+
+
+def _double_by_cube(p: Coordinates) -> Coordinates:
+    """For a = 0. Y3 is a quadratic form in X^3 and Y^2, so two squares give it."""
+    X, Y, Z = p
+    T, B = (3 * X) * (X * X), 2 * (Y * Y)
+    D = T - B
+    keep_names(locals())
+    return X * (3 * D - B), B * B - 3 * (D * D), (2 * Y) * Z
 
 
 class Jacobian(Model):
     """For equal points or infinity, `add` gives (0, 0, 0), and so does everything after it."""
 
     name = "weierstrass"
+
+    @property
+    def is_scale_free(self) -> bool:
+        return not any(self.equation.a)
 
     def _a(self, like: Traced) -> Traced | None:
         return constant(like, self.equation.a) if any(self.equation.a) else None
@@ -49,8 +67,11 @@ class Jacobian(Model):
         return p
 
     def double(self, p: Coordinates) -> Coordinates:
-        twice_xb = steps.TWICE_PRODUCTS[p[0].tracer.choices.pick("2XY^2", ("product", "square"))]
-        return steps.jacobian_double((p[0], p[1], p[2]), self._a(p[0]), twice_xb, steps.by_product)[0]
+        (X, Y, Z), a = p, self._a(p[0])
+        variant = X.tracer.choices.pick("doubling", ["product", "square", "cube"][: 3 if a is None else 2])
+        if variant == "cube":
+            return _double_by_cube(p)
+        return steps.jacobian_double((X, Y, Z), a, steps.TWICE_PRODUCTS[variant], steps.by_product)[0]
 
     def add(self, p: Coordinates, q: Coordinates) -> Coordinates:
         return along(chord(p, q), is_chord=True)

@@ -1,0 +1,90 @@
+"""gen count --groups: what a multiple costs in each curve model, and beside a pairing."""
+
+from collections.abc import Iterator
+from dataclasses import asdict
+from typing import Any
+
+from pairsmith.chains.groups.endomorphism import PointGroup, point_group
+from pairsmith.curve.model import Curve
+from pairsmith.formulas.groups.routines import models
+from pairsmith.ir.counts import Counts
+from pairsmith.optimise.backend import total_cost, total_counts
+from pairsmith.optimise.groups import Setting, plan_gt, plan_points
+from pairsmith.optimise.options import Options
+from pairsmith.optimise.plan import best_plan
+from pairsmith.optimise.scalar import ScalarBackend
+
+Report = dict[str, Any]
+
+_FORMULAS = {"double": "DBL", "add": "ADD", "mixed_add": "MIX", "affine_add": "AFF"}
+
+
+def _total(counts: Counts, cost: float) -> Report:
+    return {"counts": asdict(counts), "cost": round(cost)}
+
+
+def _points(setting: Setting, group: PointGroup, wanted: str | None) -> Report:
+    chosen, rivals = plan_points(setting, group, wanted), {}
+    plans = {name: plan_points(setting, group, name) for name in models(group)}
+    for name, model in models(group).items():
+        routines = (model.double_to_double, model.add, model.add_mixed, model.add_affine)
+        counts = (asdict(setting.backend.compiled(routine).counts) for routine in routines)
+        rivals[name] = {
+            **dict(zip(_FORMULAS, counts, strict=True)),
+            **_total(setting.counts(plans[name].calls), plans[name].cost),
+            "gain": round(plans["weierstrass"].cost / plans[name].cost, 2),
+        }
+    return {
+        "dimension": chosen.comb.split.action.dimension,
+        "model": chosen.model_name,
+        **_total(setting.counts(chosen.calls), chosen.cost),
+        "models": rivals,
+    }
+
+
+def group_report(curve: Curve, options: Options, backend: ScalarBackend) -> Report:
+    """A `ratio` is a cost over that of a multiple in G1, and a `gain` is Weierstrass's cost over a model's."""
+    setting = Setting(backend, backend.modulus, options.opt == "size")
+    gt, pairing = plan_gt(setting, curve), best_plan(curve, options, backend, {}).pairing.whole
+    report = {
+        "g1": _points(setting, point_group(curve, "g1"), options.g1_model),
+        "g2": _points(setting, point_group(curve, "g2"), options.g2_model),
+        "gt": {"dimension": gt.comb.split.action.dimension, **_total(setting.counts(gt.calls), gt.cost)},
+        "pairing": _total(total_counts(backend, pairing), total_cost(backend, pairing)),
+    }
+    return {
+        name: {**row, "ratio": round(row["cost"] / report["g1"]["cost"], 2)} for name, row in report.items()
+    }
+
+
+def _aligned(rows: list[list[str]]) -> Iterator[str]:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for label, *cells in rows:
+        padded = (cell.rjust(width + 2) for cell, width in zip(cells, widths[1:], strict=True))
+        yield label.ljust(widths[0]) + "".join(padded)
+
+
+def _totals(row: Report) -> list[str]:
+    return [f"{n:,}" for n in (*row["counts"].values(), row["cost"])]
+
+
+def group_text(report: Report) -> str:
+    heading, lines = [*asdict(Counts()), "cost"], []
+    for group in ("g1", "g2"):
+        rows = [
+            [
+                f"{group.upper()}, dimension {report[group]['dimension']}",
+                *_FORMULAS.values(),
+                *heading,
+                "gain",
+            ]
+        ]
+        for name, row in report[group]["models"].items():
+            formulas = ("{m}m {s}s {r}r".format_map(row[key]) for key in _FORMULAS)
+            label = name + " (chosen)" * (name == report[group]["model"])
+            rows.append([label, *formulas, *_totals(row), f"{row['gain']:.2f}"])
+        lines += [*_aligned(rows), ""]
+    labels = {"g1": "G1 multiple", "g2": "G2 multiple", "gt": "GT power", "pairing": "pairing"}
+    lines += _aligned([["", *heading], *([label, *_totals(report[key])] for key, label in labels.items())])
+    ratios = " : ".join(f"{report[key]['ratio']:.1f}" for key in labels)
+    return "\n".join([*lines, "", f"G1 : G2 : GT : pairing = {ratios}"])
