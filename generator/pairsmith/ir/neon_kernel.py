@@ -42,6 +42,11 @@ class Layout:
         return 1 << self.bits * self.rows
 
     @property
+    def karatsuba_limit(self) -> int:
+        """The greatest weight of a factor whose limbs are subtracted from each other."""
+        return ((1 << 31) - 1) // (self.box[0] + max(self.box))
+
+    @property
     def columns(self) -> int:
         return 2 * self.limbs - 1
 
@@ -95,6 +100,11 @@ class Multiply:
     lanes: tuple[int | None, ...]
     accumulate: bool
     """Whether to add what the output held."""
+    karatsuba: bool = False
+    """Whether it subtracts the halves of its factors."""
+
+    def limit(self, layout: Layout) -> int:
+        return layout.karatsuba_limit if self.karatsuba else layout.operand_limit
 
 
 @dataclass(frozen=True)

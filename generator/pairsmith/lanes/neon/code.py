@@ -75,16 +75,6 @@ class Code:
     """32-bit constants, in the order in which they are loaded."""
     _positions: dict[str, int] = field(default_factory=dict)
 
-    @property
-    def pool_first(self) -> bool:
-        """Whether the end of the code is too far for ADR, so that it must branch over its constants."""
-        return bool(self.pool) and len(self.instructions) > 1000
-
-    @property
-    def executed(self) -> int:
-        """With the return, and the instructions that find the constants."""
-        return len(self.instructions) + 1 + bool(self.pool) + self.pool_first
-
     def new(self, size: int) -> Register:
         self.sizes.append(size)
         return Register(len(self.sizes) - 1, 0, size)
@@ -95,9 +85,10 @@ class Code:
         )
         return out
 
-    def copy_pointer(self, new: str, old: str) -> None:
-        self.instructions.append(Instruction("mov", (new, old), new))
-        self._positions[new] = self._positions.get(old, 0)
+    def copy_pointer(self, new: str, old: str, offset: int = 0) -> None:
+        """Comes before any transfer through `old`."""
+        self.instructions.append(Instruction("add", (new, old, f"#{offset}"), new))
+        self._positions[new] = offset
 
     def transfer(self, name: str, registers: Register, pointer: str, offset: int) -> Register:
         """NEON loads and stores take no offset, so each pointer walks through its vector."""
@@ -158,4 +149,5 @@ def allocate(code: Code) -> list[int] | None:
         return homes
 
     by_size = sorted(range(len(lives)), key=lambda group: (group not in scalars, -len(lives[group])))
-    return attempt(by_size, True) or attempt(by_size, False)
+    homes = attempt(by_size, True)
+    return attempt(by_size, False) if homes is None else homes

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from pairsmith.curve.field import Field, Step
+from pairsmith.formulas.routine import members
 from pairsmith.ir.choices import Choices
 from pairsmith.ir.counts import Counts
 from pairsmith.ir.graph import Graph, Slot
@@ -15,6 +16,8 @@ from pairsmith.lanes.neon.kernels import Kernels, kernel_counts
 from pairsmith.lanes.neon.pairs import paired
 from pairsmith.lanes.neon.plan import plan
 from pairsmith.optimise.search import search
+
+_MOST_UNROLLED_LIMBS = 14
 
 _NEVER_BEST = ("toom-3", "flat", "sum-of-products")
 """Too heavy for the limbs, or found anyway when coefficients move into factors."""
@@ -38,12 +41,13 @@ class _Narrowed(Choices):
 
 
 class Compiler:
-    def __init__(
-        self, layout: Layout, unit: Field, scalar_radix: int, inversion: float, byte_cost: float
-    ) -> None:
-        self.layout, self.kernels = layout, Kernels(layout)
+    def __init__(self, layout: Layout, unit: Field, scalar_radix: int, inversion: float, small: bool) -> None:
+        self.layout, self.kernels = (
+            layout,
+            Kernels(layout, small or layout.limbs > _MOST_UNROLLED_LIMBS or not unit.steps),
+        )
         self._unit, self._scalar_radix = unit, scalar_radix
-        self._inversion, self._byte_cost = inversion, byte_cost
+        self._inversion = inversion
         self._compiled: dict[str, CompiledRoutine] = {}
 
     def compiled(self, routine: Routine) -> CompiledRoutine:
@@ -53,8 +57,10 @@ class Compiler:
         return self._compiled[routine.name]
 
     def variant(self, routine: Routine, choices: Choices) -> CompiledRoutine:
-        graph = routine.trace(self._unit, _Narrowed(choices))
-        planned = plan(graph if self._unit.steps else paired(graph), self.kernels, self._scalar_radix)
+        fields = [field for v in routine.outputs + routine.inputs for _, field in members(v.shape)]
+        unit = self._unit if any(field.steps for field in fields) else Field(self.layout.p)
+        graph = routine.trace(unit, _Narrowed(choices))
+        planned = plan(graph if unit.steps else paired(graph), self.kernels, self._scalar_radix)
         return self._priced(routine, graph, planned)
 
     def conversion(self, inward: bool) -> tuple[Routine, CompiledRoutine]:
@@ -74,7 +80,7 @@ class Compiler:
         return routine, self._priced(routine, graph, planned)
 
     def _executed(self, kernel: Operation) -> float:
-        return self._inversion if isinstance(kernel, Invert) else self.kernels.code(kernel).executed
+        return self._inversion if isinstance(kernel, Invert) else self.kernels.executed(kernel)
 
     def _priced(self, routine: Routine, graph: Graph, planned: vectors.Vectors) -> CompiledRoutine:
         result = frame(planned, [v.shape for v in routine.outputs], [v.shape for v in routine.inputs])

@@ -22,8 +22,6 @@ from pairsmith.prove.neon.kernels import check_kernel
 from pairsmith.prove.neon.routines import check_routine
 from pairsmith.targets.armv7 import ARMV7
 
-_LARGEST_NON_RESIDUE = 31
-"""Beyond this, the lanes hold unrelated elements of Fp and not the halves of one in Fp2."""
 _LAYOUTS_TRIED = 4
 
 
@@ -43,13 +41,14 @@ class NeonEngine:
         curve, modulus = self._curve, self._modulus
         unit, least_weight = curve.base_field, 2
         for step in curve.twist.field.steps[:1]:
-            beta = abs(centred(step.tail[0][0], curve.p))
-            if step.degree == 2 and step.is_binomial and beta <= _LARGEST_NON_RESIDUE:
-                unit, least_weight = Field(curve.p, (step,)), 2 * beta + 2
+            # Without room for the non-residue in a factor, the lanes hold unrelated elements of Fp.
+            weight = 2 * abs(centred(step.tail[0][0], curve.p)) + 2
+            if step.degree == 2 and step.is_binomial and any(layouts(curve.p, weight)):
+                unit, least_weight = Field(curve.p, (step,)), weight
         inversion = inversion_cost(modulus, ARMV7, self._small, 4 * modulus.limbs**2) + 70 * modulus.limbs
         tried: list[tuple[float, Compiler]] = []
         for layout in islice(layouts(curve.p, least_weight), _LAYOUTS_TRIED):
-            compiler = Compiler(layout, unit, modulus.radix, inversion, self.byte_cost)
+            compiler = Compiler(layout, unit, modulus.radix, inversion, self._small)
             sample = compiler.variant(fields.multiply(curve.gt_field), Choices())
             tried.append((sample.cost, compiler))
             if sample.counts.r <= curve.k:

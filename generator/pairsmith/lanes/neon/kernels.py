@@ -3,16 +3,45 @@
 from functools import cache, cached_property
 
 from pairsmith.ir.counts import Counts, additions
-from pairsmith.ir.neon_kernel import Invert, Layout, Map, Multiply, Normalise, Operation, Reduce, Sum
+from pairsmith.ir.neon_kernel import (
+    KERNEL_POINTERS,
+    Invert,
+    Layout,
+    Map,
+    Multiply,
+    Normalise,
+    Operation,
+    Reduce,
+    Sum,
+)
 from pairsmith.lanes.neon.code import POOL, Code, allocate
 from pairsmith.lanes.neon.products import multiply_codes, reduce_codes
 from pairsmith.lanes.neon.schedule import schedule
-from pairsmith.lanes.neon.sums import normalise_code, sum_code
+from pairsmith.lanes.neon.sums import normalise_code, sum_code, sum_runs
+
+
+_ADR_REACH = 1000
+"""In instructions. A longer kernel branches over its constants, and any other is followed by them."""
+
+_LOOP_INSTRUCTIONS = 24
+"""The least that one turn of a loop should do."""
+
+
+@cache
+def _run_length(kernel: Sum, size: int) -> int:
+    return len(sum_code(kernel, [size]).instructions) if size else 0
+
+
+def _finished(code: Code) -> list[str]:
+    homes = allocate(code)
+    assert homes is not None
+    return [instruction.text(homes) for instruction in schedule(code.instructions, homes)]
 
 
 class Kernels:
-    def __init__(self, layout: Layout) -> None:
-        self.layout = layout
+    def __init__(self, layout: Layout, looped: bool) -> None:
+        self.layout, self.looped = layout, looped
+        """Whether long sums are loops, which count in the last pointer's register."""
         self._codes: dict[Operation, Code] = {}
 
     @cached_property
@@ -21,31 +50,45 @@ class Kernels:
         self._codes[Reduce(scratch)] = code
         return Reduce(scratch)
 
-    def code(self, kernel: Operation) -> Code:
-        if kernel not in self._codes:
-            match kernel:
-                case Sum():
-                    self._codes[kernel] = sum_code(self.layout, kernel)
-                case Normalise():
-                    self._codes[kernel] = normalise_code(self.layout, kernel)
-                case Multiply():
-                    self._codes[kernel] = next(filter(allocate, multiply_codes(self.layout, kernel)))
+    def _code(self, kernel: Operation) -> Code:
+        if kernel not in self._codes and isinstance(kernel, Normalise):
+            self._codes[kernel] = normalise_code(self.layout, kernel)
+        if kernel not in self._codes and isinstance(kernel, Multiply):
+            self._codes[kernel] = next(filter(allocate, multiply_codes(self.layout, kernel)))
         return self._codes[kernel]
+
+    def _loop(self, kernel: Sum) -> tuple[int, int]:
+        """The turns of its loop, and the runs in each. There is no loop if either is 0."""
+        runs = -(-_LOOP_INSTRUCTIONS // _run_length(kernel, 4))
+        turns = sum_runs(self.layout, kernel)[0] // runs
+        has_counter = len(kernel.terms + kernel.outputs) < len(KERNEL_POINTERS)
+        return (turns, runs) if self.looped and has_counter and turns > 2 else (0, 0)
+
+    def executed(self, kernel: Operation) -> int:
+        """Instructions in one call, with the return."""
+        if isinstance(kernel, Sum):
+            (runs, rest), turns = sum_runs(self.layout, kernel), self._loop(kernel)[0]
+            return runs * _run_length(kernel, 4) + _run_length(kernel, rest) + 2 * turns + bool(turns) + 1
+        code = self._code(kernel)
+        length = len(code.instructions)
+        return length + 1 + bool(code.pool) * (1 + (length > _ADR_REACH))
 
     def lines(self, kernel: Operation) -> list[str]:
         """Allocated and scheduled."""
-        code = self.code(kernel)
-        homes = allocate(code)
-        assert homes is not None
-        body = [instruction.text(homes) for instruction in schedule(code.instructions, homes)[0]]
+        if isinstance(kernel, Sum):
+            (runs, rest), (turns, each) = sum_runs(self.layout, kernel), self._loop(kernel)
+            loop = [f"mov {POOL}, #{turns}", "3:", *_finished(sum_code(kernel, [4] * each))]
+            loop += [f"subs {POOL}, {POOL}, #1", "bne 3b"]
+            sizes = [4] * (runs - turns * each) + [rest] * bool(rest)
+            return [*(loop if turns else []), *_finished(sum_code(kernel, sizes)), "bx lr"]
+        code = self._code(kernel)
+        body = [*_finished(code), "bx lr"]
         if not code.pool:
-            return [*body, "bx lr"]
+            return body
         rows = (code.pool[at : at + 8] for at in range(0, len(code.pool), 8))
         pool = [".p2align 3", "1:", *(f".word {', '.join(map(str, row))}" for row in rows)]
-        return [
-            f"adr.w {POOL}, 1f",
-            *(["b 2f", *pool, "2:", *body, "bx lr"] if code.pool_first else [*body, "bx lr", *pool]),
-        ]
+        far = len(code.instructions) > _ADR_REACH
+        return [f"adr.w {POOL}, 1f", *(["b 2f", *pool, "2:", *body] if far else body + pool)]
 
 
 def _row_additions(maps: tuple[Map, ...]) -> int:

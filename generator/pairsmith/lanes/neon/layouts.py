@@ -9,7 +9,8 @@ from pairsmith.ir.neon_kernel import SLICED_WEIGHT, Layout
 PLAIN_ROWS = 2
 """The last rows of a reduction add multiples of p itself, which keeps the result near p / 2."""
 
-_LIMB_BITS = range(29, 17, -1)
+_LIMB_BITS = range(29, 23, -1)
+"""One VBIC masks a digit of at least 24 bits."""
 _SHORTEST_TOP_LIMB = 1 << 7
 """Normalising estimates a quotient from the top limb alone."""
 
@@ -74,7 +75,7 @@ def _layout(p: int, limbs: int, bits: int, rows: int) -> Layout | None:
 def layouts(p: int, least_weight: int) -> Iterator[Layout]:
     """Ever longer layouts, each with more headroom than the last, and at least this much for factors."""
     best = 2 * least_weight
-    for limbs in range(max(2, p.bit_length() // 30), p.bit_length() // 16 + 2):
+    for limbs in range(max(2, p.bit_length() // 30), p.bit_length() // 24 + 2):
         for rows in (limbs, limbs + 1):
             usable = [
                 layout

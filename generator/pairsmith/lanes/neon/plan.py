@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from math import gcd
 
 from pairsmith.ir.graph import Constant, Graph, Input, Inverse, Linear, Product, Slot
-from pairsmith.ir.neon_kernel import Invert, Map, Multiply, Normalise, Sum
+from pairsmith.ir.neon_kernel import KERNEL_POINTERS, Invert, Map, Multiply, Normalise
 from pairsmith.lanes.neon.cut import narrow_uses, owners, reduction_points, wide_operands
 from pairsmith.lanes.neon.forms import (
     IDENTITY,
@@ -28,6 +28,8 @@ from pairsmith.lanes.neon.forms import (
 )
 from pairsmith.lanes.neon.kernels import Kernels
 from pairsmith.lanes.neon.vectors import Place, Vectors
+
+_LEAST_KARATSUBA_LIMBS = 12
 
 _FIRST: Map = (1, 0, 0, 0)
 
@@ -183,30 +185,43 @@ class _Planner:
         ways = [way for option in self.factors[at] if (way := self._absorbed(option, m))]
         return min(ways, key=lambda way: sum(map(self.vectors.effort, (*way.xs, way.y))), default=None)
 
-    def _multiply(self, way: _Factors, onto: int | None) -> int:
+    def _alone(self, way: _Factors) -> Multiply:
+        """The best kernel for a product that is added to nothing."""
+        plain, split = (Multiply(way.lanes, False, karatsuba) for karatsuba in (False, True))
+        if self.layout.limbs < _LEAST_KARATSUBA_LIMBS:
+            return plain
+        fits = all(self.vectors.weight(x) <= split.limit(self.layout) for x in (*way.xs, way.y))
+        return min(split, plain, key=self.kernels.executed) if fits else plain
+
+    def _multiply(self, way: _Factors, onto: int | None = None) -> int:
         inputs = [self.vectors.vector(x) for x in (*way.xs, way.y)]
-        return self.vectors.call(
-            Multiply(way.lanes, onto is not None), inputs + ([onto] if onto else []), True
-        )
+        if onto is None:
+            return self.vectors.call(self._alone(way), inputs, True)
+        return self.vectors.call(Multiply(way.lanes, True), [*inputs, onto], True)
 
     def _stored(self, at: int) -> int:
         if at not in self.stored:
             way = self._best_way(at, IDENTITY) if at in self.factors else None
-            self.stored[at] = self._multiply(way, None) if way else self._summed(self.kept[at])
+            self.stored[at] = self._multiply(way) if way else self._summed(self.kept[at])
         return self.stored[at]
 
     def _summed(self, form: Form) -> int:
-        own = [at for at in form if at in self.factors and at not in self.shared]
-        own = [at for at in own if self._best_way(at, form[at])]
-        others = {self._stored(at): m for at, m in form.items() if at not in own}
-        total = self.vectors.wide_sum(others) if others else None
-        if own and total and total in others and not self.shared.isdisjoint(form):
-            total = self.vectors.call(Sum((IDENTITY,), (IDENTITY,), True), [total], True)
-        for at in own:
-            way = self._best_way(at, form[at])
-            assert way
+        unshared = (at for at in form if at in self.factors and at not in self.shared)
+        own = {at: way for at in unshared if (way := self._best_way(at, form[at]))}
+        terms = {self._stored(at): m for at, m in form.items() if at not in own}
+        # A sum with no positive term would need negating, and a shared vector would need copying.
+        shared = [*terms.values()] == [IDENTITY] and not self.shared.isdisjoint(form)
+        first = shared or all(max(m) <= 0 for m in terms.values())
+        for at, way in list(own.items()):
+            saving = self.kernels.executed(Multiply(way.lanes, True)) - self.kernels.executed(
+                self._alone(way)
+            )
+            if first or saving > self.layout.limbs * (5 if [*terms.values()] == [IDENTITY] else 3):
+                terms[self._multiply(own.pop(at))] = IDENTITY
+            first = False
+        total = self.vectors.wide_sum(terms, len(KERNEL_POINTERS) - 1 - self.kernels.looped)
+        for way in own.values():
             total = self._multiply(way, total)
-        assert total
         return total
 
     def _bound(self, form: Form) -> int:
@@ -245,9 +260,12 @@ class _Planner:
         form, factor = self.wide[at], 1
         if not form:
             return self.rest[at]
-        if self.rest[at] or not self._fits(form):
-            factor = gcd(*(c for m in form.values() for c in m))
-            form = divided(form, factor)
+        common = gcd(*(c for m in form.values() for c in m))
+        # A factor is cheaper on narrow limbs, unless it can move into a product or would need normalising.
+        cheaper = self.shared.issuperset(form) and at not in self.graph.outputs.values() and common <= 3
+        if self.rest[at] or cheaper or not self._fits(form):
+            factor = common if any(max(m) > 0 for m in form.values()) else -common
+            form = mapped(scaled(IDENTITY, factor // common), divided(form, common))
         if not self._fits(form):
             self.too_heavy.add(at)
         lanes = IDENTITY if self.graph.degrees[at] == 2 else _FIRST

@@ -4,7 +4,7 @@ Both work in strips of as many rows as the registers allow. Within a strip, a wi
 over the columns, which pass through memory two at a time.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 
 from pairsmith.ir.neon_kernel import KERNEL_POINTERS, Layout, Multiply
@@ -12,23 +12,45 @@ from pairsmith.lanes.neon.code import Code, Register
 from pairsmith.lanes.neon.layouts import PLAIN_ROWS, minus_inverse, reduction_rows
 from pairsmith.lanes.neon.sums import centre
 
+_CARRY, _FINISH = -2, -1
+_MOST_ROWS_AT_ONCE = 12
+
+Source = tuple[str, int]
+"""A pointer, and the index of a column or limb there."""
+
+
+def _runs(places: Mapping[int, Source]) -> list[tuple[int, int, Source]]:
+    """One or two columns as (first column, count, place), joined if they are neighbours in memory."""
+    runs = [(column, 1, place) for column, place in places.items()]
+    if len(runs) == 2 and runs[1][2] == (runs[0][2][0], runs[0][2][1] + 1):
+        return [(runs[0][0], 2, runs[0][2])]
+    return runs
+
 
 class _Columns:
-    """The accumulators. `homes` says through which pointer to read each column that already has a value."""
+    """The accumulators. A column starts as what `homes` holds for it, plus what `addends` does."""
 
-    def __init__(self, code: Code, count: int, homes: dict[int, str]) -> None:
-        self._code, self._count, self._homes = code, count, homes
+    def __init__(self, code: Code, count: int, homes: dict[int, Source]) -> None:
+        self._code, self._count, self.homes = code, count, homes
+        self.addends: dict[int, Source] = {}
         self._pairs: dict[int, Register] = {}
         self._filled: set[int] = set()
+
+    def _loaded(self, first: int, sources: dict[int, Source]) -> tuple[Register, list[int]]:
+        pair = self._code.new(2 * min(2, self._count - first))
+        places = {column: sources.pop(column) for column in (first, first + 1) if column in sources}
+        for column, count, (pointer, index) in _runs(places):
+            self._code.transfer("vld1.32", pair.part(2 * (column - first), 2 * count), pointer, 16 * index)
+        return pair, list(places)
 
     def __getitem__(self, column: int) -> Register:
         first = column & ~1
         if first not in self._pairs:
-            pair = self._pairs[first] = self._code.new(2 * min(2, self._count - first))
-            if known := [c for c in (first, first + 1) if c in self._homes]:
-                loaded = pair.part(2 * (known[0] - first), 2 * len(known))
-                self._code.transfer("vld1.32", loaded, self._homes[known[0]], 16 * known[0])
-                self._filled.update(known)
+            self._pairs[first], known = self._loaded(first, self.homes)
+            self._filled.update(known)
+            addends, known = self._loaded(first, self.addends)
+            for c in known:
+                self._code.emit("vadd.i64", self[c], self[c], addends.part(2 * (c - first), 2))
         return self._pairs[first].part(2 * (column - first), 2)
 
     def add_product(self, column: int, x: Register, y: Register) -> None:
@@ -43,14 +65,15 @@ class _Columns:
             self._filled.add(column)
         self._code.emit(name, accumulator, self[column - 1], bits)
 
-    def retire(self, end: int, pointer: str, reader: str, start: int = 0) -> None:
-        """Stores the pairs that lie wholly below `end`, apart from columns below `start`."""
+    def retire(self, end: int, pointer: str, reader: str, places: Mapping[int, int]) -> None:
+        """Stores the pairs that lie wholly below `end`. A column with no place is dropped."""
         for first in sorted(first for first in self._pairs if first + 2 <= end):
-            pair = self._pairs.pop(first)
-            if kept := [c for c in (first, first + 1) if c in self._filled and c >= start]:
-                self._code.store(pair.part(2 * (kept[0] - first), 2 * len(kept)), pointer, 16 * kept[0])
-                self._homes.update(dict.fromkeys(kept, reader))
-            self._filled -= {first, first + 1}
+            pair, columns = self._pairs.pop(first), {first, first + 1}
+            kept = {c: (reader, places[c]) for c in sorted(columns & self._filled) if c in places}
+            for column, count, (_, index) in _runs(kept):
+                self._code.store(pair.part(2 * (column - first), 2 * count), pointer, 16 * index)
+            self.homes.update(kept)
+            self._filled -= columns
 
 
 def _strips(rows: int, count: int) -> list[range]:
@@ -59,87 +82,143 @@ def _strips(rows: int, count: int) -> list[range]:
     return [range(a, b) for a, b in pairwise([*edges, rows]) if a < b]
 
 
-def _multiply(layout: Layout, kernel: Multiply, strips: int, batch: int) -> Code:
-    code, limbs = Code(), layout.limbs
-    out, *sources, shared, reader = KERNEL_POINTERS[: len(kernel.lanes) + 3]
-    if kernel.accumulate or strips > 1:
-        code.copy_pointer(reader, out)
-    columns = _Columns(code, layout.columns, dict.fromkeys(range(layout.columns * kernel.accumulate), reader))
-    for strip in _strips(limbs, strips):
-        runs = [code.load(min(4, strip.stop - j), shared, 8 * j) for j in strip[::4]]
-        resident = [run.part(at) for run in runs for at in range(run.size)]
-        loaded: dict[str, Register] = {}
-        for first in range(0, limbs, 2):
-            for lane, pointer in zip(kernel.lanes, sources, strict=True):
-                if first % batch == 0:
-                    loaded[pointer] = code.load(min(batch, limbs - first), pointer, 8 * first)
-                for i in range(first, min(first + 2, limbs)):
-                    x = loaded[pointer].part(i % batch)
-                    for j, y in zip(strip, resident, strict=True):
-                        columns.add_product(i + j, x, y if lane is None else y.scalar(lane))
-            columns.retire(strip.start + first + 2, out, reader)
-        columns.retire(2 * limbs, out, reader)
-    return code
+class _Multiplier:
+    def __init__(self, layout: Layout, kernel: Multiply, strips: int, batches: Sequence[int]) -> None:
+        self.code, self.limbs, self.lanes = Code(), layout.limbs, kernel.lanes
+        self.strips, self.batches = strips, iter(batches)
+        """For each product of limbs in turn, how many rows it loads at once."""
+        self.out, *self.sources, self.shared, self.reader, second = KERNEL_POINTERS[: len(kernel.lanes) + 4]
+        if kernel.accumulate or kernel.karatsuba or strips > 1:
+            self.code.copy_pointer(self.reader, self.out)
+        if kernel.karatsuba:
+            self._karatsuba(second)
+        else:
+            places = {c: c for c in range(layout.columns)}
+            homes = {c: (self.reader, c) for c in places if kernel.accumulate}
+            self._product(_Columns(self.code, layout.columns, homes), range(layout.limbs), 0, places)
+
+    def _karatsuba(self, second: str) -> None:
+        """With t the weight of the upper halves, and S = low + t high, the product is S + t (S + cross).
+
+        S is stored with a gap above its first half, which leaves both ends of the result in place.
+        """
+        code, limbs, reader = self.code, self.limbs, self.reader
+        half = (limbs + 1) // 2
+        code.copy_pointer(second, self.out, 32 * half)
+        places = {c: c + half * (c >= half) for c in range(2 * limbs - half - 1)}
+        columns = _Columns(code, len(places), {})
+        self._product(columns, range(half), 0, places, more=self.strips == 1)
+        self._product(columns, range(half, limbs), half, places)
+        cross = range(2 * half - 1)
+        columns = _Columns(code, len(cross), {c: (reader, places[c]) for c in cross})
+        columns.addends = {c: (second, places[half + c]) for c in cross if half + c in places}
+        self._product(columns, range(half), 0, {c: half + c for c in cross}, apart=half)
+
+    def _limbs(self, pointer: str, first: int, count: int, apart: int) -> Register:
+        """A run of limbs, less those that lie `apart` above them. The last factor is negated."""
+        low = self.code.load(count, pointer, 8 * first)
+        if not apart:
+            return low
+        present = min(count, self.limbs - first - apart)
+        high = self.code.load(present, pointer, 8 * (first + apart)) if present else low
+        for at in range(0, present, 2):
+            x, y = (run.part(at, min(2, present - at)) for run in (low, high))
+            self.code.emit("vsub.i32", x, *((y, x) if pointer == self.shared else (x, y)))
+        if present < count and pointer == self.shared:
+            self.code.emit("vneg.s32", low.part(present), low.part(present))
+        return low
+
+    def _product(
+        self,
+        columns: _Columns,
+        limbs: range,
+        shift: int,
+        places: Mapping[int, int],
+        apart: int = 0,
+        more: bool = False,
+    ) -> None:
+        """Multiplies these limbs of the factors into the columns from `shift` on."""
+        length, batch = len(limbs), next(self.batches)
+        for strip in _strips(length, self.strips):
+            runs = [self._limbs(self.shared, limbs[j], min(4, strip.stop - j), apart) for j in strip[::4]]
+            resident = [run.part(at) for run in runs for at in range(run.size)]
+            loaded: dict[str, Register] = {}
+            for first in range(0, length, 2):
+                rows = range(first, min(first + 2, length))
+                for lane, pointer in zip(self.lanes, self.sources, strict=True):
+                    if first % batch == 0:
+                        loaded[pointer] = self._limbs(
+                            pointer, limbs[first], min(batch, length - first), apart
+                        )
+                    for i in rows:
+                        x = loaded[pointer].part(i % batch)
+                        for j, y in zip(strip, resident, strict=True):
+                            columns.add_product(shift + i + j, x, y if lane is None else y.scalar(lane))
+                columns.retire(shift + strip.start + rows.stop, self.out, self.reader, places)
+            if not more:
+                columns.retire(2 * self.limbs, self.out, self.reader, places)
 
 
 def multiply_codes(layout: Layout, kernel: Multiply) -> Iterator[Code]:
     """Ever less hungry for registers."""
-    for strips in range(-(-layout.limbs // 9), layout.limbs):
-        for batch in (4, 2):
-            yield _multiply(layout, kernel, strips, batch)
+    for strips in range(-(-layout.limbs // (18 if kernel.karatsuba else 9)), layout.limbs):
+        for batches in ((4, 4, 4), (4, 2, 4), (4, 2, 2), (2, 2, 2))[:: 1 if kernel.karatsuba else 3]:
+            yield _Multiplier(layout, kernel, strips, batches).code
 
 
 class _Reducer:
-    def __init__(self, layout: Layout, strips: int, lead: int) -> None:
-        self.layout, self.lead, self.code = layout, lead, Code()
+    def __init__(self, layout: Layout, strips: int, lead: int, last_lead: int) -> None:
+        self.layout, self.code = layout, Code()
         self.rows = reduction_rows(layout)
         self.end = layout.rows + layout.limbs - 1
         self.out, *pointers = KERNEL_POINTERS
         self.scratch, source, self.reader = pointers[:3] if strips > 1 else ("", pointers[0], "")
         if strips > 1:
-            self.code.copy_pointer(self.reader, self.scratch)
-        self.columns = _Columns(self.code, self.end, dict.fromkeys(range(layout.columns), source))
+            self.code.copy_pointer(self.reader, self.scratch, 16 * _strips(layout.rows, strips)[0].stop)
+        self.columns = _Columns(self.code, self.end, {c: (source, c) for c in range(layout.columns)})
         self.digits: dict[int, Register] = {}
         self.scalars: dict[int, Register] = {}
         self.result = Register(0, 0, 0)
         for strip in _strips(layout.rows, strips):
-            self._strip(strip)
+            self._strip(strip, last_lead if strip.stop == layout.rows else lead)
 
-    def _timetable(self, strip: range) -> list[tuple[float, int, int]]:
-        """(time, row, column) for each product, and row -1 to finish a column, which is done at its own time.
+    def _timetable(self, strip: range, lead: int) -> list[tuple[float, int, int]]:
+        """(time, row, column) for each product, and for each column's carry in and its finish.
 
-        The products of a column are spread over the `lead` steps before that, so neighbours interleave.
+        A column is finished at its own time. Its products are spread over the `lead` steps before that, so
+        that neighbours interleave, and whatever waits for the previous digit comes last.
         """
         events: list[tuple[float, int, int]] = []
         for column in range(strip.start, self.end):
             rows = [row for row in strip if row < column and column in self.rows[row]]
             for rank, row in enumerate(rows):
-                events.append(
-                    (max(row + 0.01, column - self.lead * (1 - rank / len(rows)) + 0.02), row, column)
-                )
-            events.append((column, -1, column))
+                spread = column - 1 - (lead - 1) * (1 - rank / len(rows))
+                events.append((max(row + 0.02, spread), row, column))
+            if strip.start < column and (column <= strip.stop or strip.stop == self.layout.rows):
+                early = column <= self.layout.rows - PLAIN_ROWS
+                events.append((column - (0.99 if early else 0.01), _CARRY, column))
+            events.append((column, _FINISH, column))
         return sorted(events)
 
-    def _strip(self, strip: range) -> None:
+    def _strip(self, strip: range, lead: int) -> None:
         layout, columns = self.layout, self.columns
         self.scalars.clear()
-        last = strip.stop == layout.rows
-        for _, row, column in self._timetable(strip):
+        last, places = strip.stop == layout.rows, {c: c for c in range(strip.stop, self.end)}
+        for _, row, column in self._timetable(strip, lead):
             if row >= 0:
                 columns.add_product(column, self.digits[row], self._constant(row, column))
-                continue
-            if strip.start < column <= (self.end if last else strip.stop):
+            elif row == _CARRY:
                 columns.add_carry(column, "vrsra.s64" if column > layout.rows else "vsra.s64", layout.bits)
-            if column in strip:
+            elif column in strip:
                 self._digit(column)
             elif last:
                 self._limb(column - layout.rows)
             else:
-                columns.retire(column + 1, self.scratch, self.reader, strip.stop)
+                columns.retire(column + 1, self.scratch, self.reader, places)
         if last:
             self._limb(layout.limbs - 1)
         else:
-            columns.retire(self.end + 2, self.scratch, self.reader, strip.stop)
+            columns.retire(self.end + 2, self.scratch, self.reader, places)
 
     def _constant(self, row: int, column: int) -> Register:
         value = self.rows[row][column]
@@ -156,9 +235,7 @@ class _Reducer:
         code, bits = self.code, self.layout.bits
         digit = self.digits[row] = code.emit("vmovn.i64", code.new(1), self.columns[row])
         if row < self.layout.rows - PLAIN_ROWS:
-            for part in (0xFF000000, 0xFF0000):
-                if mask := part >> bits << bits:
-                    code.emit("vbic.i32", digit, mask)
+            code.emit("vbic.i32", digit, (1 << 32) - (1 << bits))
             return
         factor = minus_inverse(self.layout) << 32 - bits
         if factor not in self.scalars:
@@ -183,6 +260,8 @@ class _Reducer:
 
 def reduce_codes(layout: Layout) -> Iterator[tuple[Code, bool]]:
     """Ever less hungry for registers, each with whether it needs scratch space."""
-    for strips in range(-(-layout.rows // 14), layout.rows):
-        for lead in (7, 6, 5, 4, 3):
-            yield _Reducer(layout, strips, lead).code, strips > 1
+    for lead in (6, 5, 4) if layout.rows <= _MOST_ROWS_AT_ONCE else ():
+        yield _Reducer(layout, 1, lead, lead).code, False
+    for strips in range(max(2, -(-layout.rows // 9)), layout.rows):
+        for lead, last_lead in ((5, 4), (4, 4), (4, 3)):
+            yield _Reducer(layout, strips, lead, last_lead).code, True

@@ -34,7 +34,7 @@ def _dependences(instructions: Sequence[Instruction], homes: Sequence[int]) -> l
         ]
         if instruction.pointer:
             written.append(instruction.pointer)
-        if instruction.name == "mov":
+        if instruction.name == "add":
             read.append(instruction.operands[1])
         # Parameters may be the same vector, so accesses at one offset keep their order.
         (written if instruction.is_store else read).extend(("at", x) for x in instruction.span[::8])
@@ -49,8 +49,7 @@ def _dependences(instructions: Sequence[Instruction], homes: Sequence[int]) -> l
     return followers
 
 
-def schedule(instructions: Sequence[Instruction], homes: Sequence[int]) -> tuple[list[Instruction], int]:
-    """The new order, and the issue slots that it takes with its stalls."""
+def schedule(instructions: Sequence[Instruction], homes: Sequence[int]) -> list[Instruction]:
     followers = _dependences(instructions, homes)
     count = len(instructions)
     heights, waiting, earliest = [0] * count, [0] * count, [0] * count
@@ -71,4 +70,4 @@ def schedule(instructions: Sequence[Instruction], homes: Sequence[int]) -> tuple
             if not waiting[later]:
                 ready.append(later)
         now += 1
-    return order, now
+    return order

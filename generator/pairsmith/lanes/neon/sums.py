@@ -1,6 +1,8 @@
 """The kernels that add: limb by limb with no carries, or back into normal form."""
 
 from collections.abc import Sequence
+from itertools import accumulate
+from math import gcd
 
 from pairsmith.ir.neon_kernel import KERNEL_POINTERS, Layout, Map, Normalise, Sum
 from pairsmith.lanes.neon.code import Code, Register
@@ -23,8 +25,8 @@ def _digits(value: int) -> list[tuple[int, int]]:
     return min(binary, signed, key=len)
 
 
-def _combine(code: Code, bits: int, terms: Terms, out: Register, must_move: bool = True) -> Register:
-    """Horner's rule. Unless `must_move`, a lone term may stay where it is."""
+def _combine(code: Code, bits: int, terms: Terms, out: Register) -> Register:
+    """Horner's rule."""
     digits = sorted(
         ((at, sign, x) for c, x in terms for at, sign in _digits(c)), key=lambda d: (-d[0], -d[1])
     )
@@ -44,7 +46,7 @@ def _combine(code: Code, bits: int, terms: Terms, out: Register, must_move: bool
         return code.emit("vneg.s32", out, held)
     if held_sign < 0:
         return code.emit("vsub.i64", out, code.emit("vmov.i32", code.new(out.size), 0), held)
-    return code.emit("vmov", out, held) if must_move and held != out else held
+    return code.emit("vmov", out, held) if held != out else held
 
 
 def _mapped(code: Code, bits: int, terms: Sequence[tuple[Map, Register]]) -> Register:
@@ -60,31 +62,54 @@ def _mapped(code: Code, bits: int, terms: Sequence[tuple[Map, Register]]) -> Reg
         for at in range(0, size, 2):
             _combine(code, bits, [(m[0], x.part(at, 2)) for m, x in terms], out.part(at, 2))
         return out
-    width = size // 2 if bits == 32 else 1
-    for at in range(0, size, 2 * width):
+    if bits == 32:
+        half = size // 2
         for row in (0, 1):
-            parts = [(m[2 * row + j], x.part(at + j * width, width)) for m, x in terms for j in (0, 1)]
-            _combine(code, bits, parts, out.part(at + row * width, width))
+            parts = [(m[2 * row + j], x.part(j * half, half)) for m, x in terms for j in (0, 1)]
+            _combine(code, bits, parts, out.part(row * half, half))
+        return out
+    # What both lanes of a column have in common takes half the instructions.
+    common = [m[0] if m[0] == m[3] else 0 for m, _ in terms]
+    if sum(map(abs, common)) < 2:
+        common = [0] * len(terms)
+    for at in range(0, size, 2):
+        both = [(c, x.part(at, 2)) for c, (_, x) in zip(common, terms, strict=True)]
+        start = _combine(code, bits, both, code.new(2)) if any(common) else None
+        for row in (0, 1):
+            parts = [
+                (m[2 * row + j] - c * (j == row), x.part(at + j))
+                for c, (m, x) in zip(common, terms, strict=True)
+                for j in (0, 1)
+            ]
+            _combine(code, bits, parts + ([(1, start.part(row))] if start else []), out.part(at + row))
     return out
 
 
-def sum_code(layout: Layout, kernel: Sum) -> Code:
+def sum_runs(layout: Layout, kernel: Sum) -> tuple[int, int]:
+    """How many runs of four registers a vector holds, and the registers left over."""
+    return divmod((layout.wide_bytes if kernel.wide else layout.narrow_bytes) // 8, 4)
+
+
+def sum_code(kernel: Sum, sizes: Sequence[int]) -> Code:
+    """For the next runs of each vector, of these many registers."""
     code, bits = Code(), 64 if kernel.wide else 32
-    total = layout.wide_bytes if kernel.wide else layout.narrow_bytes
     apart = not kernel.wide and not all(map(is_scalar, kernel.terms + kernel.outputs))
     load, store = ("vld2.32", "vst2.32") if apart else ("vld1.32", "vst1.32")
-    sources = KERNEL_POINTERS[len(kernel.outputs) :]
-    for offset in range(0, total, 32):
-        size = min(32, total - offset) // 8
-        # Inputs under one map are added first, so that the lanes are mixed only once.
-        alike: dict[Map, list[tuple[Map, Register]]] = {}
-        for m, pointer in zip(kernel.terms, sources, strict=False):
-            run, sign = code.transfer(load, code.new(size), pointer, offset), leading_sign(m)
-            alike.setdefault(scaled(m, sign), []).append((scaled(IDENTITY, sign), run))
+    # Inputs under multiples of one map are added first, so that the lanes are mixed only once.
+    alike: dict[Map, list[tuple[int, str]]] = {}
+    for m, pointer in zip(kernel.terms, KERNEL_POINTERS[len(kernel.outputs) :], strict=False):
+        factor = gcd(*m) * leading_sign(m)
+        alike.setdefault((m[0] // factor, m[1] // factor, m[2] // factor, m[3] // factor), []).append(
+            (factor, pointer)
+        )
+    for offset, size in zip(accumulate((8 * size for size in sizes), initial=0), sizes, strict=False):
         terms = []
-        for m, runs in alike.items():
-            sign = max(s[0] for s, _ in runs)
-            terms.append((scaled(m, sign), _mapped(code, bits, [(scaled(s, sign), x) for s, x in runs])))
+        for m, inputs in alike.items():
+            runs = [(c, code.transfer(load, code.new(size), pointer, offset)) for c, pointer in inputs]
+            sign = 1 if max(c for c, _ in runs) > 0 else -1
+            terms.append(
+                (scaled(m, sign), _mapped(code, bits, [(scaled(IDENTITY, sign * c), x) for c, x in runs]))
+            )
         value = _mapped(code, bits, terms)
         for m, pointer in zip(kernel.outputs, KERNEL_POINTERS, strict=False):
             code.transfer(store, _mapped(code, bits, [(m, value)]), pointer, offset)

@@ -139,11 +139,11 @@ class Vectors:
         sign = scaled(IDENTITY, leading_sign(form[min(form)])) if form else IDENTITY
         return {self.vector(mapped(sign, form)): sign}
 
-    def wide_sum(self, form: Form) -> int:
+    def wide_sum(self, form: Form, most: int) -> int:
         terms = sorted(((m, v) for v, m in form.items()), reverse=True)
         while [m for m, _ in terms] != [IDENTITY]:
-            maps, inputs = zip(*terms[:_MOST_TERMS], strict=True)
-            terms[:_MOST_TERMS] = [(IDENTITY, self.call(Sum(maps, (IDENTITY,), True), list(inputs), True))]
+            maps, inputs = zip(*terms[:most], strict=True)
+            terms[:most] = [(IDENTITY, self.call(Sum(maps, (IDENTITY,), True), list(inputs), True))]
         return terms[0][1]
 
     def within(self, form: Form, limit: int) -> Form:

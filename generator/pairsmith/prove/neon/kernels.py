@@ -96,7 +96,7 @@ class _Proof:
                 if self._run(len(outputs), wide) != [_mapped([(m, total)]) for m in outputs]:
                     raise ProofError("its result is not the sum")
             case Multiply(lanes, accumulate):
-                *xs, y = (self._input(1 + at, False, layout.operand_limit) for at in range(len(lanes) + 1))
+                *xs, y = (self._input(1 + at, False, kernel.limit(layout)) for at in range(len(lanes) + 1))
                 total = self._input(0, True, 1 << 64) if accumulate else [[{}] * layout.columns for _ in "01"]
                 for x, chosen in zip(xs, lanes, strict=True):
                     for lane, columns in enumerate(total):

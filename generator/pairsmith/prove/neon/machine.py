@@ -116,7 +116,8 @@ class Machine:
         """Whether each was a store, and where."""
 
     def run(self, lines: Sequence[str]) -> None:
-        """Accepts only straight-line code, so the time and the addresses cannot depend on data."""
+        """Accepts only straight-line code and fixed loops, so no time or address can depend on data."""
+        lines = _unrolled(lines)
         words = [int(word) for line in lines if line.startswith(".word ") for word in line[6:].split(",")]
         for at in range(0, len(words), 2):
             self.memory["pool", 4 * at] = constant(words[at]), constant(words[at + 1])
@@ -138,9 +139,9 @@ class Machine:
     def _execute(self, name: str, out: str, *operands: str) -> None:
         if name == "adr.w" and operands == ("1f",):
             self.pointers[out] = "pool", 0
-        elif name in ("mov", "add", "sub"):
+        elif name in ("add", "sub"):
             base, offset = self.pointers[operands[0]]
-            step = 0 if name == "mov" else int(operands[1].removeprefix("#"))
+            step = int(operands[1].removeprefix("#"))
             self.pointers[out] = base, offset + (-step if name == "sub" else step)
         elif name in ("vld1.32", "vld2.32", "vst1.32", "vst2.32"):
             self._transfer(name, out, *operands)
@@ -196,11 +197,10 @@ class Machine:
             return integers.shifted(times(x, y), 31)
 
         def cleared(x: Polynomial) -> Polynomial:
-            top, bottom = n.bit_length(), (n & -n).bit_length() - 1
-            if n != (1 << top) - (1 << bottom):
+            kept = (n & -n).bit_length() - 1
+            if n != (1 << 32) - (1 << kept):
                 raise ValueError
-            low = integers.low_bits(x, bottom)
-            return low if top == 32 else combine([(1, low), (1 << top, integers.shifted(x, top))])
+            return integers.low_bits(x, kept)
 
         meanings: dict[str, Callable[..., Polynomial]] = {
             "vadd.i": lambda x, y: combine([(1, x), (1, y)]),
@@ -226,6 +226,15 @@ class Machine:
             columns.insert(0, self._lanes(out, width))
         lanes = [meanings[f"{operation}.{kind[0]}"](*row) for row in zip(*columns, strict=True)]
         self.registers.update(zip(_doublewords(out), _grouped(lanes, width), strict=True))
+
+
+def _unrolled(lines: Sequence[str]) -> Sequence[str]:
+    """A kernel may start with one loop, on a counter that nothing else touches."""
+    pattern = r"mov r12, #([1-9]\d*)\n3:\n(.*)subs r12, r12, #1\nbne 3b\n(.*)"
+    match = re.fullmatch(pattern, "\n".join(lines), re.DOTALL)
+    if not match or "r12" in match[2] + match[3]:
+        return lines
+    return (match[2] * int(match[1]) + match[3]).splitlines()
 
 
 def _words(values: Sequence[Doubleword]) -> list[Polynomial]:

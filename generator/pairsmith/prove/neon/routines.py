@@ -168,7 +168,7 @@ class _Walk:
                 values = [self.fresh(lane.residue for lane in _within(total, layout.sum_limit))]
             case Multiply(lanes, accumulate):
                 wide, operands = True, len(lanes) + 1
-                *xs, y = (_within(narrow[at], layout.operand_limit) for at in pointers[1 : 1 + operands])
+                *xs, y = (_within(narrow[at], kernel.limit(layout)) for at in pointers[1 : 1 + operands])
                 parts = [self.wide[pointers[0]]] if accumulate else []
                 for x, chosen in zip(xs, lanes, strict=True):
                     pairs = zip(x, y if chosen is None else (y[chosen],) * 2, strict=True)
