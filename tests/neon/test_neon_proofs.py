@@ -23,7 +23,7 @@ from pairsmith.prove.neon.routines import check_routine
 
 ONE, XI = (1, 0, 0, 1), (9, -1, 1, 9)
 KERNELS = {
-    "sum": Sum((ONE, (0, 0, -3, 0)), ((0, -1, 1, 0), ONE)),
+    "sum": Sum((ONE, (1, 2, -3, 0)), ((0, -1, 1, 0), ONE)),
     "wide sum": Sum((ONE, XI, (-1, 0, 0, -1)), (ONE,), True),
     "normalise": Normalise((3, -1)),
     "lane by lane": Multiply((None,), True),

@@ -108,6 +108,18 @@ class Code:
     def store(self, registers: Register, pointer: str, offset: int) -> None:
         self.transfer("vst1.32", registers, pointer, offset)
 
+    def drop_unused(self) -> None:
+        """Drops arithmetic whose result is never read."""
+        live: set[tuple[int, int]] = set()
+        kept = []
+        for instruction in reversed(self.instructions):
+            written = {(x.group, x.first + d) for x in instruction.written for d in range(x.size)}
+            if instruction.pointer or written & live:
+                live -= written
+                live.update((x.group, x.first + d) for x in instruction.read for d in range(x.size))
+                kept.append(instruction)
+        self.instructions = kept[::-1]
+
     def constants(self, words: Sequence[int]) -> Register:
         offset = 4 * len(self.pool)
         self.pool += [*words, *[0] * (len(words) % 2)]

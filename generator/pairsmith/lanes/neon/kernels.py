@@ -19,7 +19,6 @@ from pairsmith.lanes.neon.products import multiply_codes, reduce_codes
 from pairsmith.lanes.neon.schedule import schedule
 from pairsmith.lanes.neon.sums import normalise_code, sum_code, sum_runs
 
-
 _ADR_REACH = 1000
 """In instructions. A longer kernel branches over its constants, and any other is followed by them."""
 

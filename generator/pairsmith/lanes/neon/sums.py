@@ -113,6 +113,7 @@ def sum_code(kernel: Sum, sizes: Sequence[int]) -> Code:
         value = _mapped(code, bits, terms)
         for m, pointer in zip(kernel.outputs, KERNEL_POINTERS, strict=False):
             code.transfer(store, _mapped(code, bits, [(m, value)]), pointer, offset)
+    code.drop_unused()
     return code
 
 
