@@ -1,5 +1,6 @@
 """From a curve, a target and options to the three source files, with what was proved about them."""
 
+import gc
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import Any
@@ -27,6 +28,7 @@ from pairsmith.prove.translation import check_translation
 from pairsmith.targets.target import Target
 
 _SECTIONS = (field, scalars, groups, encoding, formats, hashing, pairing, products)
+_OBJECTS_PER_COLLECTION = 1_000_000
 
 InputLimits = list[list[tuple[int, int, int]]]
 """For each input of a kernel, the offset, the words and the greatest value of each part."""
@@ -68,6 +70,16 @@ def with_spec_defaults(curve: Curve, options: Options) -> Options:
 
 
 def build_library(curve: Curve, target: Target, given: Options) -> Library:
+    """Collecting garbage rarely saves a fifth of the time, since most objects here live to the end."""
+    thresholds = gc.get_threshold()
+    gc.set_threshold(_OBJECTS_PER_COLLECTION)
+    try:
+        return _build(curve, target, given)
+    finally:
+        gc.set_threshold(*thresholds)
+
+
+def _build(curve: Curve, target: Target, given: Options) -> Library:
     options = with_spec_defaults(curve, given)
     prefix = str(options.prefix)
     if isinstance(curve, SmallCurve):

@@ -137,6 +137,14 @@ class Kernel:
     ops: tuple[Op, ...]
     name: str = field(default="", compare=False)
 
+    def __hash__(self) -> int:
+        return self._hash
+
+    @cached_property
+    def _hash(self) -> int:
+        """Kept, since kernels are the keys of many tables."""
+        return hash((self.modulus, self.param_words, self.ops))
+
 
 def operands(op: Op) -> tuple[int, ...]:
     match op:

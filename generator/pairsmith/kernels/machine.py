@@ -49,6 +49,8 @@ class Machine(Program, ABC):
     """The same, when optimising for size."""
     unroll_limbs: ClassVar[int]
     """Products of more limbs than this loop over their passes."""
+    byte_price: ClassVar[float] = 0.2
+    """See Assembler.byte_price."""
     row_costs: ClassVar[tuple[float, float]]
     """The costs of a * x and of total + a * x for one word x, counted in additions of two numbers."""
 

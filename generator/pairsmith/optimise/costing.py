@@ -1,11 +1,11 @@
 """What a kernel costs on a target, and how it is built there: in one piece, or from smaller kernels."""
 
-from dataclasses import dataclass
 from functools import cache, cached_property
 
 from pairsmith.ir.counts import Weights, additions
-from pairsmith.ir.kernel import Fold, Kernel, Load, Modulus, MontMul, Mul, Op, Redc, Store, Sum, Trim
+from pairsmith.ir.kernel import Fold, Kernel, Modulus, MontMul, Mul, Op, Redc, Store, Sum, Trim
 from pairsmith.ir.schedule import kernel_counts
+from pairsmith.optimise.forecast import Cost, Forecaster, probe
 from pairsmith.optimise.inversion import inversion_cost
 from pairsmith.optimise.policy import Prices
 from pairsmith.optimise.splitting import Composite, Grain, has_products, split
@@ -13,13 +13,7 @@ from pairsmith.targets.target import Target
 
 _MOST_LIMBS_IN_FUSED_PRODUCTS = 10
 """Beyond this, several products in one kernel would crowd the instruction cache to save a few calls."""
-_MOST_SAVED_BY_FUSING = 0.3
-
-
-@dataclass(frozen=True)
-class Cost:
-    time: float
-    code_bytes: int
+_SMALL_BYTE_PRICE = 5
 
 
 class Costing:
@@ -27,6 +21,8 @@ class Costing:
         self.modulus, self.target, self.small = modulus, target, small
         roomy = target.word_bits == 64 and modulus.limbs <= _MOST_LIMBS_IN_FUSED_PRODUCTS
         self.fuses_products = roomy and not small
+        assembler = target.assembler
+        self._forecaster = assembler and Forecaster(modulus, assembler, target.max_pointers, small)
         self.cost = cache(self._cost)
         self.whole = cache(self._whole)
         self.estimate = cache(self._estimate)
@@ -36,41 +32,39 @@ class Costing:
         instruction = self._instruction
         return Cost((pointers + 1) * instruction.time, (pointers + 1) * instruction.code_bytes)
 
-    def _cost(self, kernel: Kernel) -> Cost:
-        """Of the kernel in its likely form, without the call. The form itself is settled later, by Layout."""
+    def _likely_split(self, kernel: Kernel) -> Composite | None:
+        """The form itself is settled later, by Layout."""
         if self.target.assembler and (self.small or (has_products(kernel) and not self.fuses_products)):
-            composite = split(kernel, self.target.max_pointers, Grain.CORRECTED)
-            if composite:
-                return self.of_calls(composite)
-        return self.whole(kernel)
+            return split(kernel, self.target.max_pointers, Grain.CORRECTED)
+        return None
+
+    def _cost(self, kernel: Kernel) -> Cost:
+        """Of the kernel in its likely form, without the call."""
+        composite = self._likely_split(kernel)
+        return self.of_calls(composite) if composite else self.whole(kernel)
+
+    def measured(self, kernel: Kernel) -> float:
+        """The same time, but from the very instructions where the kernel is likely to be in one piece."""
+        if self.target.assembler and not self._likely_split(kernel):
+            return self.target.assembler.assemble(kernel, self.small).cost
+        return self.cost(kernel).time
 
     def of_calls(self, composite: Composite) -> Cost:
         """The time includes that of the parts, but the bytes are only those of the calls."""
-        calls = [self.call(len(pointers)) for _, pointers in composite.calls] + [self.call(6)]
-        time = sum(self.whole(part).time for part, _ in composite.calls) + sum(c.time for c in calls)
-        return Cost(time, sum(c.code_bytes for c in calls))
+        calls = self.call(6 + sum(len(pointers) + 1 for _, pointers in composite.calls))
+        return Cost(calls.time + sum(self.whole(part).time for part, _ in composite.calls), calls.code_bytes)
 
     def _whole(self, kernel: Kernel) -> Cost:
-        if assembler := self.target.assembler:
-            assembled = assembler.assemble(kernel, self.small)
-            return Cost(assembled.cost, assembled.code_bytes)
+        if self._forecaster:
+            return self._forecaster.cost(kernel)
         instructions = sum(self._instructions_in_c(op) for op in kernel.ops)
         return Cost(instructions, 16 * len(kernel.ops))
-
-    def may_repay(self, part: Kernel, kernel: Kernel, calls: int) -> bool:
-        """False if a part with its own copy of a product is surely too large, which saves assembling it."""
-        if not has_products(part) or sum(not isinstance(op, Load | Store) for op in part.ops) == 1:
-            return True
-        saved = _MOST_SAVED_BY_FUSING * calls * self.estimate(kernel)
-        return (
-            saved
-            > self.byte_cost * self.estimate(part) * self._instruction.code_bytes / self._instruction.time
-        )
 
     @cached_property
     def byte_cost(self) -> float:
         """The time per pairing that a byte of kernel code must save."""
-        return self.prices.weights.m * (5 if self.small else 0.05 if self.fuses_products else 0.2)
+        assert self.target.assembler
+        return self.prices.weights.m * (_SMALL_BYTE_PRICE if self.small else self.target.assembler.byte_price)
 
     def _instructions_in_c(self, op: Op) -> int:
         n = self.modulus.limbs
@@ -102,9 +96,7 @@ class Costing:
         return time
 
     def _probe(self, op: Op, *input_words: int) -> Kernel:
-        loads = [Load(at, 0, words) for at, words in enumerate(input_words, 1)]
-        ops = (*loads, op, Store(0, 0, len(loads), op.words))
-        return Kernel(self.modulus, (op.words, *input_words), ops)
+        return probe(self.modulus, op, input_words, self.target.max_pointers)
 
     def _sum(self, terms: int) -> Kernel:
         n = self.modulus.limbs

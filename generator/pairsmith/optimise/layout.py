@@ -57,14 +57,12 @@ class Layout:
         return self._chosen[kernel].composite
 
     def _forms(self, kernel: Kernel, calls: int) -> list[_Form]:
-        """From the finest, stopping where the time left to save cannot pay for larger parts."""
+        """From the finest to the kernel in one piece."""
         costing = self._costing
         composites = (split(kernel, costing.target.max_pointers, grain) for grain in Grain)
         forms: list[_Form] = []
         for composite in dict.fromkeys([*filter(None, composites), None]):
             parts = tuple(dict.fromkeys(part for part, _ in composite.calls)) if composite else (kernel,)
-            if forms and not all(costing.may_repay(part, kernel, calls) for part in parts):
-                continue
             cost = costing.of_calls(composite) if composite else costing.whole(kernel)
             own_bytes = cost.code_bytes if composite else 0
             forms.append(_Form(composite, parts, calls * cost.time + costing.byte_cost * own_bytes))

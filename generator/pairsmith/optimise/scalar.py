@@ -167,7 +167,7 @@ class ScalarBackend:
     def _measure(self, kernel: Kernel) -> float:
         if self.weights:
             return self._estimate(kernel)
-        return self.costing.cost(kernel).time + self.policy.prices.call
+        return self.costing.measured(kernel) + self.policy.prices.call
 
     def _price(self, net: Net) -> float:
         prices, order = self.policy.prices, net.order()

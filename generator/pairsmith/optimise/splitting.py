@@ -12,6 +12,7 @@ from pairsmith.optimise.primitives import in_primitives
 from pairsmith.optimise.wording import SUM_NAMES
 
 SCRATCH = -1
+_ALL = 1 << 30
 Pointer = tuple[int, int]
 """A parameter of the whole kernel, or SCRATCH, and an offset in words."""
 
@@ -112,13 +113,24 @@ def _part(
         inputs, steps = inputs * 2, [_with_two_operands(steps[0])]
     pointers, places = _pointers([homes[x] for x in inputs], max_pointers - 1)
     loads = [
-        Load(1 + at, offset, kernel.ops[x].words) for x, (at, offset) in zip(inputs, places, strict=True)
+        Load(1 + param, offset, min(kernel.ops[x].words, _words_read(steps, at, kernel.modulus.limbs)))
+        for at, (x, (param, offset)) in enumerate(zip(inputs, places, strict=True))
     ]
     ops: list[Op] = [*loads, *steps]
     words = ops[-1].words
     sizes = [max(x.offset + x.words for x in loads if x.param == at) for at in range(1, len(pointers) + 1)]
     name = f"fp_{_verb(steps)}{'_wide' * (words >= 2 * kernel.modulus.limbs)}"
     return Kernel(kernel.modulus, (words, *sizes), (*ops, Store(0, 0, len(ops) - 1, words)), name), pointers
+
+
+def _words_read(steps: Sequence[Op], x: int, limbs: int) -> int:
+    """Words above these cannot change the result, and leaving them out lets more parts be equal."""
+    users = [op for op in steps if x in operands(op)]
+    lengths = (
+        op.words if isinstance(op, Sum) else limbs + op.words if isinstance(op, Redc) else _ALL
+        for op in users
+    )
+    return max(lengths, default=_ALL)
 
 
 def _with_two_operands(op: Op) -> Op:

@@ -21,6 +21,7 @@ class AArch64(RowMachine):
     burst = 2
     block = 2
     unroll_limbs = 10
+    byte_price = 0.06
     row_costs = (2.0, 2.7)
 
     def move_immediate(self, register: str, word: int) -> Instruction:

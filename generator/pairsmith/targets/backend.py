@@ -29,6 +29,7 @@ def assembly_target(
         architecture,
         features,
         flags_hint,
+        machine.byte_price,
         attribute,
     )
     return Target(name, summary, machine.word_bits, len(machine.argument_registers), assembler)

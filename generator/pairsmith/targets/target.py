@@ -37,6 +37,8 @@ class Assembler:
     """A preprocessor condition that holds when the CPU flags allow every instruction used."""
     flags_hint: str
     """The compiler flags that make `features` hold."""
+    byte_price: float
+    """When optimising for speed, how many products per pairing one byte of kernel code must save."""
     attribute: str = ""
     """Goes on each C prototype, where a platform's default calling convention is not the kernels'."""
 

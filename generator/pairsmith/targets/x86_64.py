@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from pairsmith.kernels.instructions import Address, Constant, Instruction, Label, executions, instruction
-from pairsmith.kernels.machine import Chain, Destination, Number
+from pairsmith.kernels.machine import Destination, Number
 from pairsmith.kernels.program import Bank, Place, Value
 from pairsmith.kernels.rows import RowMachine
 from pairsmith.kernels.source import Syntax
@@ -27,6 +27,7 @@ class X86(RowMachine):
     argument_registers = ("rdi", "rsi", "rdx", "rcx", "r8", "r9")
     stack_pointer = "rsp"
     unroll_limbs = 16
+    byte_price = 0.015
     row_costs = (1.9, 2.9)
 
     def immediate(self, word: int) -> Value:
@@ -72,18 +73,16 @@ class X86(RowMachine):
         return self.emit(mnemonic, "xm", x, y, commutes=y is not zero)[0]
 
     def row(self, total: Number, a: Number, x: Value, destination: Destination) -> list[Value]:
-        single = None if self.significant(total) else Chain(self)
-        zero = self.zero if single else self._clear_flags(x)
+        """A first row has one chain, but is measurably faster on Zen with ADCX than with ADD and ADC."""
+        first = not self.significant(total)
+        zero = self._clear_flags(x)
         result: list[Value] = []
         high = self.zero
         for i, word in enumerate(total):
-            if single:
-                low, above = self._product(a[i], x)
-                word, high = single.step(high, low), above
-            else:
-                word = self._chained("adox", word, high, zero) if i else word
-                low, high = self._product(a[i], x)
-                word = self._chained("adcx", word, low, zero)
+            if i:
+                word = high if first else self._chained("adox", word, high, zero)
+            low, high = self._product(a[i], x)
+            word = low if first and not i else self._chained("adcx", word, low, zero)
             result.append(word)
             self.write([word], destination[i : i + 1])
         return result
@@ -104,15 +103,18 @@ class X86(RowMachine):
         return self.emit("cmovc", "xm", otherwise, if_borrow)[0]
 
     def quotient(self, low: Value, high: Value, offset: int, multiplier: int, shift: int) -> Value:
-        top = low
-        if offset > 32:
-            (top,) = self.emit("shrd", "xri", low, high, offset)
-        elif offset:
-            (top,) = self.emit("rorx", "wmi", low, offset)
-        (window,) = self.emit("and", "xm", top, self.word(LOW_HALF))
-        (product,) = self.emit("imul", "xm", window, self.word(multiplier))
+        if offset == 32:
+            tops = self.emit("shr", "xi", low, offset)
+        else:
+            tops = (
+                self.emit("shrd", "xri", low, high, offset)
+                if offset > 32
+                else self.emit("rorx", "wmi", low, offset)
+            )
+            tops += self.emit("and", "xm", tops[0], self.word(LOW_HALF))
+        (product,) = self.emit("imul", "xm", tops[-1], self.word(multiplier))
         (q,) = self.emit("shr", "xi", product, shift)
-        for value in (window, product, *([top] if offset else [])):
+        for value in (*tops, product):
             value.prefers = "rdx"
         return q
 
@@ -149,13 +151,17 @@ class X86(RowMachine):
         return size
 
     def cost(self, body: Sequence[Instruction]) -> float:
-        """Multipliers are scarcer than adders."""
-        return sum(
-            n * (1 + (item.mnemonic in ("mulx", "imul")))
-            for n, item in zip(executions(body), body, strict=True)
-        )
+        return sum(n * _cycles(item) for n, item in zip(executions(body), body, strict=True) if n)
 
 
+def _cycles(item: Instruction) -> float:
+    """Fitted to the times of 150 kernels of 4 to 10 limbs on Zen 3. Nine in ten are within 10%."""
+    if item.mnemonic == "mov":
+        return 0.7 if isinstance(item.operands[0], Address) else 0.02
+    return _CYCLES.get(item.mnemonic, 0.33)
+
+
+_CYCLES = {"mulx": 0.6, "adcx": 0.36, "adox": 0.36, "imul": 1.25, "push": 0.25, "pop": 0.25, "ret": 4.0}
 _OPCODE_BYTES = {
     **dict.fromkeys(("adcx", "adox", "jne"), 6),
     **dict.fromkeys(("mulx", "rorx"), 5),
