@@ -103,11 +103,26 @@ OPERATIONS = [
     *(
         Operation(
             f"g{n}_hash",
-            f"hash to G{n}",
+            f"hash to an affine point of G{n}",
             ours=f"API(g{n}_hash)(&g{n}_out, message, sizeof message, tag, sizeof tag)",
-            mcl=f"mclBnG{n}_hashAndMapTo(&g{n}_out, message, sizeof message)",
-            blst=f"blst_hash_to_g{n}(&g{n}_out, message, sizeof message, tag, sizeof tag, 0, 0)",
+            mcl=f"mclBnG{n}_hashAndMapTo(&g{n}_out, message, sizeof message); "
+            f"mclBnG{n}_normalize(&g{n}_out, &g{n}_out)",
+            blst=f"blst_hash_to_g{n}(&g{n}_out, message, sizeof message, tag, sizeof tag, 0, 0); "
+            f"blst_p{n}_to_affine(&g{n}_affine, &g{n}_out)",
             gnark=f"g{n}Affine, _ = curve.HashToG{n}(message, tag)",
+        )
+        for n in (1, 2)
+    ),
+    *(
+        Operation(
+            f"g{n}_hash_nonuniform",
+            f"the same with one map, G{n}",
+            ours=f"API(g{n}_hash_nonuniform)(&g{n}_out, message, sizeof message, tag, sizeof tag)",
+            mcl=f"mclBnG{n}_hashAndMapTo(&g{n}_out, message, sizeof message); "
+            f"mclBnG{n}_normalize(&g{n}_out, &g{n}_out)",
+            blst=f"blst_encode_to_g{n}(&g{n}_out, message, sizeof message, tag, sizeof tag, 0, 0); "
+            f"blst_p{n}_to_affine(&g{n}_affine, &g{n}_out)",
+            gnark=f"g{n}Affine, _ = curve.EncodeToG{n}(message, tag)",
         )
         for n in (1, 2)
     ),

@@ -22,7 +22,7 @@ class Row:
     share: dict[str, float] = field(default_factory=dict)
     """Of the multiplier's peak throughput."""
     unlike: tuple[str, ...] = ()
-    """The peers whose routine does a smaller job."""
+    """The peers whose routine does another job."""
 
     def ratio(self, target):
         """Our time over the fastest peer's, or None."""
@@ -91,7 +91,7 @@ def time_curve(curve, targets, operations, rounds):
             curve, each.name, each.title, {n: best[each.name, n] for n in modules if (each.name, n) in best}
         )
         # mcl follows RFC 9380 on BLS12-381 alone. Elsewhere it maps one field element, not two.
-        row.unlike = ("mcl",) * (each.name.endswith("_hash") and curve != "bls12-381")
+        row.unlike = ("mcl",) * each.name.endswith("_hash_nonuniform" if curve == "bls12-381" else "_hash")
         for name, seconds in row.seconds.items():
             library = libraries.get(name, first)
             lanes = name in libraries and bool(library.target.lanes)

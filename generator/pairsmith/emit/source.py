@@ -32,7 +32,8 @@ class Source:
         self.curve, self.target, self.options, self.prefix = curve, target, options, prefix
         self.backend, self.lanes, self.plan = backend, lanes, plan
         self.modulus, self.small = backend.modulus, options.opt == "size"
-        self.kernels = KernelTable(Layout(backend.costing, kernel_calls(backend, plan.pairing.whole)))
+        self._layout = Layout(backend.costing, kernel_calls(backend, plan.pairing.whole))
+        self.kernels = KernelTable(self._layout)
         self.entries: dict[str, str] = {}
         self._roots: list[Function] = []
         self._defined: set[str] = set()
@@ -47,6 +48,10 @@ class Source:
         """The name of a static function on the scalar kernels."""
         self._roots.append(function)
         return function.name
+
+    def expect(self, function: Function, times: int) -> None:
+        """Tells the choice of kernels that one operation of the API calls this function so often."""
+        self._layout.expect({k: n * times for k, n in kernel_calls(self.backend, function).items()})
 
     def define(self, function: Function) -> str:
         """For a function that procedures may call, but whose body a template writes."""

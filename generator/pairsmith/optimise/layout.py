@@ -49,6 +49,12 @@ class Layout:
             )
             self._adopt(min((self._improved(start, forms) for start in starts), key=self._total))
 
+    def expect(self, calls: Mapping[Kernel, int]) -> None:
+        """Settles kernels that the pairing lacks, for an operation that calls them unusually often."""
+        for kernel, count in calls.items():
+            if self._costing.target.assembler and not self._users[kernel] and kernel not in self._chosen:
+                self._choose(kernel, self._forms(kernel, count))
+
     def composite(self, kernel: Kernel) -> Composite | None:
         if not self._costing.target.assembler or (self._users[kernel] and kernel not in self._chosen):
             return None

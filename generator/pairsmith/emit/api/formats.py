@@ -25,6 +25,8 @@ def _pairs(pairs: Sequence[tuple[int, int]]) -> str:
 def variables(c: Source) -> dict[str, object]:
     curve, fp = c.curve, c.curve.base_field
     widest, two_adicity = 3 if c.small else 5, roots.two_adicity(curve.p)
+    # A hash to G2 takes this many powers.
+    c.expect(fields.square(fp), 2 * curve.twist.field.degree * curve.p.bit_length())
     return encoding.variables(c) | {
         "compressed": compressed_format(curve),
         "formats": formats_of(curve),

@@ -40,7 +40,7 @@ def variables(c: Source) -> dict[str, object]:
     return {
         "fields": fields,
         "formulas": pairing_products,
-        "batch": 2 if c.small else 16 if c.target.word_bits == 64 else 4,
+        "batch": 16 if not c.small and (c.target.word_bits == 64 or c.lanes) else 2,
         "steps": steps,
         "stored": stepper(curve, "affine") if group == "g2" else None,
         "field": group_curve(curve, group).field,
