@@ -2,7 +2,7 @@
 
 import math
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields
 from functools import wraps
 from typing import TYPE_CHECKING, Any
@@ -72,10 +72,6 @@ compiler_option = click.option(
 _OPTIONS = (
     click.option("--curve", required=True, metavar="NAME|FILE.yaml", help="See 'gen list'."),
     click.option(
-        "--target", default="native", metavar="NAME", help="See 'gen list'. Default: the best this CPU runs."
-    ),
-    _choice("--coords", "auto affine projective jacobian", "Default: the spec's, else the cheapest."),
-    click.option(
         "--pairing",
         metavar="NAME",
         type=click.Choice([*PAIRINGS, ALL]),
@@ -94,14 +90,36 @@ _OPTIONS = (
     click.option(
         "--costs", metavar="m=,s=,a=,r=,i=|FILE", help="Choose formulas by costs measured on your device."
     ),
-    click.option("--prefix", metavar="NAME", help="Of every C name. Default: the curve's name."),
     click.option("--allow-broken", is_flag=True, help="Accept a curve in small characteristic."),
+)
+_LIBRARY_OPTIONS = (
+    click.option(
+        "--target", default="native", metavar="NAME", help="See 'gen list'. Default: the best this CPU runs."
+    ),
+    _choice("--coords", "auto affine projective jacobian", "Default: the spec's, else the cheapest."),
+    click.option("--prefix", metavar="NAME", help="Of every C name. Default: the curve's name."),
+)
+_STUDY_TARGET = click.option(
+    "--target",
+    default="portable",
+    metavar="NAME",
+    help="Whose costs to use. Default: portable's fixed weights.",
 )
 
 
 def request_options(command: Callable[..., None]) -> Callable[..., None]:
     """Adds the options to a command, which gets them as its first argument, a Request."""
+    return _with_request(command, [_OPTIONS[0], *_LIBRARY_OPTIONS, *_OPTIONS[1:]], emits=True)
 
+
+def study_options(command: Callable[..., None]) -> Callable[..., None]:
+    """The same for a command that makes no library."""
+    return _with_request(command, [_OPTIONS[0], _STUDY_TARGET, *_OPTIONS[1:]], emits=False)
+
+
+def _with_request(
+    command: Callable[..., None], flags: Sequence[Callable[[Any], Any]], emits: bool
+) -> Callable[..., None]:
     @wraps(command)
     def with_request(curve: str, target: str, costs: str | None, allow_broken: bool, **values: Any) -> None:
         # Imported late, so that --help and usage errors answer at once.
@@ -109,9 +127,9 @@ def request_options(command: Callable[..., None]) -> Callable[..., None]:
         from pairsmith.targets.registry import find_target
 
         values["costs"] = None if costs is None else parse_costs(costs)
-        options = Options(**{field.name: values.pop(field.name) for field in fields(Options)})
+        options = Options(**{field.name: values.pop(field.name, None) for field in fields(Options)})
         request = Request(load_curve(curve), find_target(target), options)
-        if request.curve.p <= 3 and not allow_broken:
+        if request.curve.p <= 3 and emits and not allow_broken:
             raise InputError(
                 "pairings in small characteristic are broken; --allow-broken generates one anyway"
             )
@@ -120,6 +138,6 @@ def request_options(command: Callable[..., None]) -> Callable[..., None]:
         command(request, **values)
 
     decorated: Callable[..., None] = with_request
-    for option in reversed(_OPTIONS):
+    for option in reversed(flags):
         decorated = option(decorated)
     return decorated

@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import asdict
 
 from pairsmith.curve.field import Element
-from pairsmith.emit import c_types
 from pairsmith.ir.counts import Counts
 from pairsmith.ir.kernel import Kernel
-from pairsmith.ir.program import Call, Function, Procedure, Statement, Variable, calls, shape_name
-from pairsmith.ir.schedule import Place, Schedule
+from pairsmith.ir.program import Call, Function, Procedure, Statement, calls, shape_name
+from pairsmith.ir.schedule import Schedule
+from pairsmith.optimise.notation import PlaceNames
 
 _COMMENT_COLUMN = 56
 
@@ -37,43 +37,6 @@ def declare(variables: Iterable[tuple[str, str]]) -> list[str]:
 
 def counts_text(counts: Counts) -> str:
     return " + ".join(f"{n}{unit}" for unit, n in asdict(counts).items() if n) or "no arithmetic"
-
-
-class PlaceNames:
-    """What the places of a schedule are called, in C and in comments."""
-
-    def __init__(self, schedule: Schedule, constant: Callable[[Element], str]) -> None:
-        self._schedule = schedule
-        self._constants = [constant(value) for value in schedule.constants]
-        limbs = schedule.modulus.limbs
-        self.temporaries = [
-            f"{'w' if b.words >= 2 * limbs else 't'}{at}" for at, b in enumerate(schedule.temporaries)
-        ]
-
-    def label(self, place: Place) -> str:
-        if place.area in ("temporary", "constant"):
-            return (self.temporaries if place.area == "temporary" else self._constants)[place.index]
-        variable, members = self._member(place)
-        return ".".join([variable.name, *members]).replace(".c[", "[")
-
-    def pointer(self, place: Place) -> str:
-        if place.area in ("temporary", "constant"):
-            return f"&{self.label(place)}"
-        variable, members = self._member(place)
-        return f"&{variable.name}->{'.'.join(members)}" if members else variable.name
-
-    def _member(self, place: Place) -> tuple[Variable, list[str]]:
-        routine = self._schedule.routine
-        variable = (routine.outputs if place.area == "output" else routine.inputs)[place.index]
-        return variable, c_types.path(variable.shape, place.offset, place.degree)
-
-    def equations(self) -> Iterator[str]:
-        """One for each step, in the formula's own names where it has any."""
-        names: dict[Place, str] = {}
-        for step in self._schedule.steps:
-            formula = step.formula.format(*(names.get(p) or self.label(p) for p in step.arguments))
-            names[step.out] = f"({step.name})" if step.name.startswith("-") else step.name
-            yield f"{step.name or self.label(step.out)} = {formula}"
 
 
 def routine_text(

@@ -122,7 +122,8 @@ class _Portable:
                 yield f"words_redc({out}, {words}, sum, {length});"
             case Fold(x, bits, words):
                 source = yield from self._extended(x, max(words, -(-bits // modulus.word_bits)))
-                yield f"words_fold({out}, {words}, {source}, {bits}, {op.multiplier(modulus.p):#x}, {op.shift(modulus.p)});"
+                quotient = f"{bits}, {op.multiplier(modulus.p):#x}, {op.shift(modulus.p)}"
+                yield f"words_fold({out}, {words}, {source}, {quotient});"
             case Trim(x):
                 yield f"words_trim({out}, {value(x)}, {ops[x].words});"
             case Store(_, offset, x, words):

@@ -5,10 +5,11 @@ from collections.abc import Callable, Sequence
 
 from pairsmith.curve.field import Element, Field
 from pairsmith.emit import c_types
-from pairsmith.emit.c_functions import PlaceNames, block, routine_head
+from pairsmith.emit.c_functions import block, routine_head
 from pairsmith.emit.templates import render
 from pairsmith.ir.kernel import Kernel
 from pairsmith.ir.schedule import Place, Schedule
+from pairsmith.optimise.notation import PlaceNames
 from pairsmith.optimise.scalar import FEWEST_TABLED_STEPS
 
 _MOST_KERNELS = 255

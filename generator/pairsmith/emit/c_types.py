@@ -2,41 +2,22 @@
 
 from collections.abc import Iterator, Sequence
 
-from pairsmith.curve.field import Field
 from pairsmith.ir.kernel import Modulus
-from pairsmith.ir.program import Record, Shape, shape_name
+from pairsmith.ir.program import Record, Shape, named_parts, shape_name
 
 _LINE = 100
 
 
-def members(shape: Shape) -> list[tuple[str, Field]]:
-    """The C name and the field of each part. Fp has none."""
-    if isinstance(shape, Record):
-        return list(shape.members)
-    return [(f"c[{j}]", shape.below) for j in range(shape.steps[-1].degree)] if shape.steps else []
-
-
 def with_parts(shape: Shape) -> Iterator[Shape]:
     """The shape, after all those that it is made of."""
-    for _, field in members(shape):
+    for _, field in named_parts(shape):
         yield from with_parts(field)
     yield shape
 
 
-def path(shape: Shape, offset: int, degree: int) -> list[str]:
-    """The members that lead to `degree` coefficients at an offset."""
-    if isinstance(shape, Field) and shape.degree == degree:
-        return []
-    for name, field in members(shape):
-        if offset < field.degree:
-            return [name, *path(field, offset, degree)]
-        offset -= field.degree
-    raise IndexError(f"{shape_name(shape)} has no such part")
-
-
 def struct(shape: Shape, name: str, prefix: str, modulus: Modulus, limb_bits: str) -> str:
     """`prefix` goes before the names of the members' types."""
-    if members(shape):
+    if named_parts(shape):
         return compound(shape, name, prefix)
     return f"typedef struct {{ {prefix}limb w[{modulus.word_bits * modulus.limbs} / {limb_bits}]; }} {name};"
 
@@ -67,7 +48,7 @@ def words(value: int, count: int, word_bits: int) -> str:
 
 def initialiser(shape: Shape, stored: Sequence[int], modulus: Modulus) -> str:
     parts, offset = [], 0
-    for _, field in members(shape):
+    for _, field in named_parts(shape):
         parts.append(initialiser(field, stored[offset : offset + field.degree], modulus))
         offset += field.degree
     if isinstance(shape, Record):

@@ -1,25 +1,10 @@
 """The part of a library that runs in vector lanes, and the entries that lead there."""
 
 from collections.abc import Iterable
-from importlib import import_module
 
-from pairsmith.curve.model import Curve
 from pairsmith.emit.c_functions import block, declare, procedure_text, signature
-from pairsmith.ir.kernel import Modulus
 from pairsmith.ir.program import Function, Procedure, Routine, Shape, Variable, calls, reachable, shape_name
 from pairsmith.lanes.engine import LaneCode, LaneEngine
-from pairsmith.optimise.options import Options
-from pairsmith.targets.target import Target
-
-
-def lane_engine(curve: Curve, target: Target, options: Options) -> LaneEngine | None:
-    if target.lanes is None:
-        return None
-    module = import_module(f"pairsmith.lanes.{target.lanes}.engine")
-    engine: LaneEngine = getattr(module, f"{target.lanes.title()}Engine")(
-        curve, Modulus(curve.p, target.word_bits), options
-    )
-    return engine if engine.supports() else None
 
 
 class Lanes:

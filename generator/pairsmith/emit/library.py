@@ -9,7 +9,8 @@ from pairsmith.curve.model import Curve
 from pairsmith.curve.names import default_prefix, prefix_problem
 from pairsmith.curve.small import SmallCurve
 from pairsmith.emit.api import encoding, field, formats, groups, hashing, pairing, products, scalars
-from pairsmith.emit.lanes import Lanes, lane_engine
+from pairsmith.emit.backends import Backends
+from pairsmith.emit.lanes import Lanes
 from pairsmith.emit.small import SmallSource
 from pairsmith.emit.source import Source
 from pairsmith.emit.templates import render
@@ -17,10 +18,8 @@ from pairsmith.errors import InputError
 from pairsmith.ir.kernel import Kernel
 from pairsmith.ir.program import Routine
 from pairsmith.ir.schedule import resting_bound
-from pairsmith.optimise.backend import Backend, total_counts
+from pairsmith.optimise.backend import total_counts
 from pairsmith.optimise.options import Options
-from pairsmith.optimise.plan import best_plan
-from pairsmith.optimise.scalar import ScalarBackend, unit_field
 from pairsmith.optimise.small_plan import plan_small
 from pairsmith.prove.exponents import check_hard_part, check_power
 from pairsmith.prove.ranges import Limits, check_ranges
@@ -84,19 +83,12 @@ def _build(curve: Curve, target: Target, given: Options) -> Library:
     prefix = str(options.prefix)
     if isinstance(curve, SmallCurve):
         return _small_library(SmallSource(curve, target, prefix, plan_small(curve, target, options)), given)
-    scalar = ScalarBackend(unit_field(curve), target, options.opt == "size", options.costs)
-    engine = lane_engine(curve, target, options)
-    backend: Backend = engine or scalar
-    plan = best_plan(curve, options, backend, engine.preferences if engine else {})
-    c = Source(curve, target, options, prefix, scalar, Lanes(engine) if engine else None, plan)
+    backends = Backends(curve, target, options)
+    plan, lanes = backends.best_plan(), Lanes(backends.lanes) if backends.lanes else None
+    c = Source(curve, target, options, prefix, backends.scalar, lanes, plan)
     files, lane_proofs = _files(c)
     limits, proved = _prove(c)
-    parts = {
-        "miller_loop": plan.pairing.miller_loop,
-        "final_exp": plan.pairing.final_exp,
-        "pairing": plan.pairing.whole,
-    }
-    counts = {name: asdict(total_counts(backend, part)) for name, part in parts.items()}
+    counts = {name: asdict(total_counts(backends.pairing, part)) for name, part in plan.pairing.parts.items()}
     manifest = {
         "format": 1,
         "prefix": prefix,

@@ -13,6 +13,7 @@ from pairsmith.formulas.small.points import Points
 from pairsmith.ir.graph import Slot
 from pairsmith.ir.program import Function, Record, Routine, Shape, Variable, reachable, shape_name
 from pairsmith.kernels.slices import Slices
+from pairsmith.optimise.notation import member_path
 from pairsmith.optimise.small import Lowered, Operand, Operation
 from pairsmith.optimise.small_plan import SmallPlan
 from pairsmith.reference import small as reference
@@ -48,7 +49,7 @@ class SmallSource:
 
     def coefficients(self, shape: Shape) -> list[str]:
         """The path of members to each."""
-        return [".".join(c_types.path(shape, offset, 1)) for offset in range(shape.degree)]
+        return [".".join(member_path(shape, offset, 1)) for offset in range(shape.degree)]
 
     def element(self, number: int) -> str:
         return (

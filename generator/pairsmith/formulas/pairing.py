@@ -21,6 +21,11 @@ class Pairing:
     whole: Procedure
     power_chains: Mapping[int, Chain]
 
+    @property
+    def parts(self) -> dict[str, Procedure]:
+        """By the names that reports use."""
+        return {"miller_loop": self.miller_loop, "final_exp": self.final_exp, "pairing": self.whole}
+
 
 def build_pairing(
     curve: Curve,

@@ -15,7 +15,7 @@ def affine_point(group: str, field: Field) -> Record:
 
 @cache
 def _twist_frobenius_factors(curve: Curve, power: int) -> tuple[Element, Element]:
-    """What x and y are multiplied by: w^(2(q - 1)) and w^(3(q - 1)) for q = p^power, inverted on an M twist."""
+    """The factors of x and y: w^(2(q - 1)) and w^(3(q - 1)) for q = p^power, inverted on an M twist."""
     twist = curve.twist
     field = twist.field
     gamma = field.pow(twist.xi, (curve.p**power - 1) // twist.degree % (curve.p**field.degree - 1))

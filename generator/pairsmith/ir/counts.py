@@ -55,12 +55,12 @@ def additions(coefficients: Iterable[int]) -> int:
 
 
 HornerStep = tuple[int, int | None]
-"""(1, j) adds term j to the total and (-1, j) subtracts it. (1, None) doubles it and (-1, None) negates it."""
+"""(1, j) adds term j to the total, (-1, j) subtracts it, (1, None) doubles and (-1, None) negates."""
 
 
 @cache
 def horner_steps(coefficients: tuple[int, ...]) -> tuple[int, tuple[HornerStep, ...]]:
-    """The term to start from and the steps that make the sum, by Horner's rule on the coefficients' digits."""
+    """The term to start from and the steps that make the sum, by Horner's rule on binary digits."""
     plans = [_horner([digits(c) for c in coefficients]) for digits in (_binary, _signed_binary)]
     return min(plans, key=lambda plan: len(plan[1]))
 

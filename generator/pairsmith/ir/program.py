@@ -35,6 +35,13 @@ def shape_name(shape: Shape) -> str:
     return "fp" if shape.degree == 1 else f"fp{shape.degree}"
 
 
+def named_parts(shape: Shape) -> list[tuple[str, Field]]:
+    """The C name and the field of each part. Fp has none."""
+    if isinstance(shape, Record):
+        return list(shape.members)
+    return [(f"c[{j}]", shape.below) for j in range(shape.steps[-1].degree)] if shape.steps else []
+
+
 @dataclass(frozen=True)
 class Variable:
     name: str

@@ -18,7 +18,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from pairsmith.ir.program import Routine, Shape
-from pairsmith.optimise.backend import Backend
+from pairsmith.optimise.backend import Explaining
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ class LaneCode:
     """What the engine's checkers established, a short phrase each, for the manifest."""
 
 
-class LaneEngine(Backend, Protocol):
+class LaneEngine(Explaining, Protocol):
     """Constructed from (curve, modulus, options), where the modulus is that of the scalar kernels."""
 
     preferences: Mapping[str, str]

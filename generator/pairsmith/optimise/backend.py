@@ -1,10 +1,12 @@
 """What the choice of algorithms needs from a back end: the scalar kernels, or a lane engine."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Protocol
 
 from pairsmith.ir.counts import Counts
+from pairsmith.ir.graph import Graph
 from pairsmith.ir.program import Function, Routine, routine_calls
+from pairsmith.optimise.explanation import Explanation
 
 STACK_BYTE = 4
 """The bytes of code that a byte of stack is worth in the size profile."""
@@ -12,6 +14,13 @@ STACK_BYTE = 4
 
 class Compiled(Protocol):
     """One routine in the best variant that the back end found."""
+
+    @property
+    def picks(self) -> Mapping[str, str]: ...
+
+    @property
+    def graph(self) -> Graph:
+        """The formula as traced with those picks."""
 
     @property
     def counts(self) -> Counts: ...
@@ -31,6 +40,13 @@ class Backend(Protocol):
 
     def compiled(self, routine: Routine) -> Compiled:
         """Cached, since the search asks often."""
+
+
+class Explaining(Backend, Protocol):
+    @property
+    def unit_of_cost(self) -> str: ...
+
+    def explain(self, routine: Routine) -> Explanation: ...
 
 
 def total_counts(backend: Backend, function: Function) -> Counts:

@@ -16,7 +16,7 @@ from pairsmith.ir.counts import additions
 from pairsmith.ir.graph import Constant, Graph, Input, Inverse, Linear, Product, Slot
 
 Terms = dict[tuple[Matrix, int], int]
-"""The coefficient of each (direction, vertex). A direction, such as 1 + i, is applied once to all its terms."""
+"""The coefficient of each (direction, vertex). A direction, such as 1 + i, is applied only once."""
 
 
 @dataclass

@@ -18,8 +18,10 @@ from pairsmith.optimise.backend import STACK_BYTE
 from pairsmith.optimise.buffers import schedule
 from pairsmith.optimise.costing import Costing
 from pairsmith.optimise.expansion import CORRECTIONS, Expanded, expand, operation
+from pairsmith.optimise.explanation import Explanation, Rival
 from pairsmith.optimise.fusion import fuse
 from pairsmith.optimise.net import Net, Vertex
+from pairsmith.optimise.notation import LEGEND, PlaceNames, span_text
 from pairsmith.optimise.placement import place_reductions
 from pairsmith.optimise.policy import DEFAULT_WEIGHTS, Policy, Prices, UnitFormula
 from pairsmith.optimise.search import search
@@ -37,12 +39,6 @@ FEWEST_TABLED_STEPS = 6
 _TABLE_HEAD_BYTES, _TABLE_STEP_BYTES, _TABLE_STEP_INSTRUCTIONS = 32, 4, 22
 _TYPICAL_CALLS = 64
 """Of a routine in one pairing, for weighing its time against its bytes."""
-
-
-@dataclass(frozen=True)
-class Rival:
-    picks: Mapping[str, str]
-    estimate: float
 
 
 @dataclass(frozen=True)
@@ -111,6 +107,19 @@ class ScalarBackend:
         self._unit_costs: dict[tuple[str, bool], float] = {}
         self.policy = replace(self.policy, units=dict(self._unit_formulas()))
         self.compiled = cache(self._compiled)
+
+    @property
+    def unit_of_cost(self) -> str:
+        if self.weights:
+            return "weights"
+        return "modelled cycles" if self.costing.target.name.startswith("x86") else "instructions"
+
+    def explain(self, routine: Routine) -> Explanation:
+        optimised = self.compiled(routine)
+        steps = optimised.schedule.steps
+        names = PlaceNames(optimised.schedule, lambda c: f"constant{optimised.schedule.constants.index(c)}")
+        ranges = (span_text(step, self.modulus.p) for step in steps)
+        return Explanation(list(zip(names.equations(), ranges, strict=True)), optimised.rivals, LEGEND)
 
     def _unit_formulas(self) -> Iterator[tuple[tuple[str, bool], UnitFormula]]:
         degree, minus_one = self.unit.degree, all(s.tail == ((self.unit.p - 1,),) for s in self.unit.steps)

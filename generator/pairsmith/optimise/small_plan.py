@@ -36,8 +36,7 @@ class SmallPlan:
 
     @property
     def counts(self) -> dict[str, dict[str, int]]:
-        parts = self.pairing.miller_loop, self.pairing.final_exp, self.pairing.whole
-        return dict(zip(("miller_loop", "final_exp", "pairing"), map(self.counts_of, parts), strict=True))
+        return {name: self.counts_of(part) for name, part in self.pairing.parts.items()}
 
 
 def plan_small(curve: SmallCurve, target: Target, options: Options) -> SmallPlan:

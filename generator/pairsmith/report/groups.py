@@ -1,8 +1,6 @@
 """gen count --groups: what a multiple costs in each curve model, and beside a pairing."""
 
-from collections.abc import Iterator
 from dataclasses import asdict
-from typing import Any
 
 from pairsmith.chains.groups.endomorphism import PointGroup, point_group
 from pairsmith.curve.model import Curve
@@ -13,8 +11,8 @@ from pairsmith.optimise.groups import Setting, plan_gt, plan_points
 from pairsmith.optimise.options import Options
 from pairsmith.optimise.plan import best_plan
 from pairsmith.optimise.scalar import ScalarBackend
-
-Report = dict[str, Any]
+from pairsmith.report.counts import Report
+from pairsmith.report.tables import Cell, Table
 
 _FORMULAS = {"double": "DBL", "add": "ADD", "mixed_add": "MIX", "affine_add": "AFF"}
 
@@ -43,7 +41,7 @@ def _points(setting: Setting, group: PointGroup, wanted: str | None) -> Report:
 
 
 def group_report(curve: Curve, options: Options, backend: ScalarBackend) -> Report:
-    """A `ratio` is a cost over that of a multiple in G1, and a `gain` is Weierstrass's cost over a model's."""
+    """A `ratio` is a cost over that of a multiple in G1. A `gain` is Weierstrass's cost over a model's."""
     setting = Setting(backend, backend.modulus, options.opt == "size")
     gt, pairing = plan_gt(setting, curve), best_plan(curve, options, backend, {}).pairing.whole
     report = {
@@ -57,34 +55,33 @@ def group_report(curve: Curve, options: Options, backend: ScalarBackend) -> Repo
     }
 
 
-def _aligned(rows: list[list[str]]) -> Iterator[str]:
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    for label, *cells in rows:
-        padded = (cell.rjust(width + 2) for cell, width in zip(cells, widths[1:], strict=True))
-        yield label.ljust(widths[0]) + "".join(padded)
+def _totals(row: Report) -> list[Cell]:
+    return [*row["counts"].values(), row["cost"]]
 
 
-def _totals(row: Report) -> list[str]:
-    return [f"{n:,}" for n in (*row["counts"].values(), row["cost"])]
-
-
-def group_text(report: Report) -> str:
-    heading, lines = [*asdict(Counts()), "cost"], []
+def group_tables(report: Report) -> list[Table]:
+    heading, found = [*asdict(Counts()), "cost"], []
     for group in ("g1", "g2"):
         rows = [
             [
-                f"{group.upper()}, dimension {report[group]['dimension']}",
-                *_FORMULAS.values(),
-                *heading,
-                "gain",
+                name + " (chosen)" * (name == report[group]["model"]),
+                *("{m}m {s}s {r}r".format_map(row[key]) for key in _FORMULAS),
+                *_totals(row),
+                row["gain"],
             ]
+            for name, row in report[group]["models"].items()
         ]
-        for name, row in report[group]["models"].items():
-            formulas = ("{m}m {s}s {r}r".format_map(row[key]) for key in _FORMULAS)
-            label = name + " (chosen)" * (name == report[group]["model"])
-            rows.append([label, *formulas, *_totals(row), f"{row['gain']:.2f}"])
-        lines += [*_aligned(rows), ""]
+        columns = [("", name) for name in ("model", *_FORMULAS.values(), *heading, "gain")]
+        found.append(
+            Table(f"A multiple in {group.upper()}, in dimension {report[group]['dimension']}", columns, rows)
+        )
     labels = {"g1": "G1 multiple", "g2": "G2 multiple", "gt": "GT power", "pairing": "pairing"}
-    lines += _aligned([["", *heading], *([label, *_totals(report[key])] for key, label in labels.items())])
-    ratios = " : ".join(f"{report[key]['ratio']:.1f}" for key in labels)
-    return "\n".join([*lines, "", f"G1 : G2 : GT : pairing = {ratios}"])
+    rows = [[label, *_totals(report[key]), report[key]["ratio"]] for key, label in labels.items()]
+    return [
+        *found,
+        Table("The groups beside a pairing", [("", n) for n in ("operation", *heading, "ratio")], rows),
+    ]
+
+
+def group_sentence(report: Report) -> str:
+    return "G1 : G2 : GT : pairing = " + " : ".join(f"{row['ratio']:.1f}" for row in report.values())

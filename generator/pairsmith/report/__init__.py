@@ -1,0 +1,1 @@
+"""What `gen count` prints: one set of tables, in several formats."""

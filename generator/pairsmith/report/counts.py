@@ -1,0 +1,77 @@
+"""The figures of `gen count`, as JSON data."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, replace
+from typing import Any
+
+from pairsmith.chains.kinds import possible_pairings
+from pairsmith.curve.model import Curve
+from pairsmith.curve.small import PAIRINGS as SMALL_PAIRINGS
+from pairsmith.curve.small import SmallCurve
+from pairsmith.emit.backends import Backends
+from pairsmith.emit.library import with_spec_defaults
+from pairsmith.formulas.lines import COORDINATES
+from pairsmith.ir.program import Function, routine_calls
+from pairsmith.optimise.backend import total_cost
+from pairsmith.optimise.comparison import Rivalry, tally, unit_view
+from pairsmith.optimise.options import Options
+from pairsmith.optimise.small_plan import plan_small
+from pairsmith.targets.target import Target
+
+Report = dict[str, Any]
+
+
+def count_report(curve: Curve, target: Target, options: Options, pairs: int) -> Report:
+    return _reports(curve, target, options, pairs, [options.pairing])[0]
+
+
+def pairings_report(curve: Curve, target: Target, options: Options, pairs: int) -> Report:
+    """The report of the curve's usual pairing, with those of all its pairings under `pairings`."""
+    kinds = SMALL_PAIRINGS if isinstance(curve, SmallCurve) else possible_pairings(curve)
+    usual, *reports = _reports(curve, target, options, pairs, [None, *kinds])
+    return usual | {"pairings": {report["pairing"]: report for report in reports}}
+
+
+def _reports(
+    curve: Curve, target: Target, given: Options, pairs: int, kinds: Sequence[str | None]
+) -> list[Report]:
+    options, heading = with_spec_defaults(curve, given), {"curve": curve.name, "target": target.name}
+    if isinstance(curve, SmallCurve):
+        return [heading | _small(curve, target, replace(options, pairing=kind)) for kind in kinds]
+    backends = Backends(curve, target, options)
+    return [heading | _ordinary(curve, backends, kind, pairs) for kind in kinds]
+
+
+def _ordinary(curve: Curve, backends: Backends, kind: str | None, pairs: int) -> Report:
+    backend, weights = backends.pairing, backends.scalar.weights
+    plans, view = {name: backends.plan(name, kind) for name in COORDINATES}, unit_view(backend)
+    return {
+        "pairing": plans["affine"].kind,
+        "unit_of_cost": backend.unit_of_cost,
+        "weights": weights and asdict(weights),
+        "unit_degree": view and backends.scalar.unit.degree,
+        "coordinates": {name: tally(plan, backend, view) for name, plan in plans.items()},
+        "affine": Rivalry(curve, plans, backend).summary(pairs),
+        "verdict": min(plans, key=lambda name: plans[name].cost),
+    }
+
+
+def _small(curve: SmallCurve, target: Target, options: Options) -> Report:
+    plan = plan_small(curve, target, options)
+    pairing, calls = plan.pairing, routine_calls(plan.pairing.whole)
+    functions: dict[str, Function] = {**pairing.parts, **{routine.name: routine for routine in calls}}
+    system = plan.counts | {
+        "routines": {routine.name: plan.counts_of(routine) for routine in calls},
+        "calls": {routine.name: n for routine, n in calls.items()},
+        "costs": {name: round(total_cost(plan.backend, f)) for name, f in functions.items()},
+        "unit_field": None,
+    }
+    return {
+        "pairing": plan.kind,
+        "unit_of_cost": "modelled instructions",
+        "weights": None,
+        "unit_degree": None,
+        "coordinates": {plan.coordinates: system},
+        "affine": None,
+        "verdict": plan.coordinates,
+    }
