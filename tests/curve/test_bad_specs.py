@@ -43,6 +43,7 @@ THIRD_LINES = [
     ("U: 5", "u: repeated key; it is also on line 2"),
     ("seed: 5", "seed: repeated key; `u` on line 2"),
     ("format: 2", "format: .*upgrade"),
+    ("pairing: eta-t", "pairing: bad has no eta-t pairing: .*Choose from: optimal-ate, ate"),
     ("coordinates: polar", "coordinates: unknown.*jacobian"),
     ("encodings: [zcash, der]", "encodings: unknown encoding 'der'"),
     ("security_bits: 192", "security_bits: .*at most 127"),

@@ -1,4 +1,4 @@
-"""The pairings of a curve over a prime field: which exist, what each loops over, and how each ends.
+"""The pairings of a curve over a prime field: what each loops over, and how each ends.
 
 reference/pairings.py defines their values.
 """
@@ -13,13 +13,11 @@ from pairsmith.chains.miller import miller_vector
 from pairsmith.chains.multiexp import frobenius_product
 from pairsmith.curve.keys import PAIRINGS
 from pairsmith.curve.model import Curve
+from pairsmith.curve.pairings import pairing_problem, twisted_count
+from pairsmith.curve.pairings import possible_pairings as possible_pairings
 from pairsmith.errors import InputError, unknown_name
 
 WEIL = ("weil", "squared-weil")
-
-
-def possible_pairings(curve: Curve) -> list[str]:
-    return [kind for kind in PAIRINGS if not _obstacle(curve, kind)]
 
 
 def choose_pairing(curve: Curve, asked: str | None) -> str:
@@ -27,9 +25,8 @@ def choose_pairing(curve: Curve, asked: str | None) -> str:
     kind = asked or str(curve.spec.get("pairing", "tate" if curve.k == 2 else "optimal-ate"))
     if kind not in PAIRINGS:
         raise unknown_name("pairing", kind, possible_pairings(curve))
-    if obstacle := _obstacle(curve, kind):
-        possible = ", ".join(possible_pairings(curve))
-        raise InputError(f"{curve.name} has no {kind} pairing: {obstacle}. Choose from: {possible}")
+    if problem := pairing_problem(curve, kind):
+        raise InputError(problem)
     return kind
 
 
@@ -48,7 +45,7 @@ def loop_vector(curve: Curve, kind: str) -> Vector:
         case "ate":
             return (curve.trace - 1,)
         case "twisted-ate":
-            return (_twisted_count(curve),)
+            return (twisted_count(curve),)
         case _:
             return (curve.r,)
 
@@ -65,23 +62,3 @@ def final_chain(curve: Curve, kind: str, exact: bool) -> HardPart:
         return HardPart(frobenius_product(Value.input(), half).chain(on_demand=True), 1)
     hard = hard_part(curve, exact)
     return replace(hard, chain=(*hard.chain, Square(len(hard.chain)))) if kind == "squared-tate" else hard
-
-
-def _twisted_count(curve: Curve) -> int:
-    count = pow(curve.trace - 1, curve.k // curve.twist.degree, curve.r)
-    return min(count, count - curve.r, key=abs)
-
-
-def _obstacle(curve: Curve, kind: str) -> str | None:
-    """A loop over n, with n^e = 1 mod r, gives the Tate pairing to the power (n^e - 1)/r, times a unit."""
-    if kind == "eta-t":
-        return "it needs a supersingular curve in characteristic 2 or 3"
-    if kind == "r-ate" and not (curve.family and curve.family.name == "bn"):
-        return "it is defined for BN curves, and optimal-ate extends it to the others"
-    if kind == "ate" and pow(curve.trace - 1, curve.k, curve.r**2) == 1:
-        return "r^2 divides (t - 1)^k - 1, so it would always be 1"
-    if kind == "twisted-ate" and curve.twist.degree == 2:
-        return "with only a quadratic twist its loop count is -1 modulo r, so it would always be 1"
-    if kind == "twisted-ate" and pow(_twisted_count(curve), curve.twist.degree, curve.r**2) == 1:
-        return "its loop count is a root of unity modulo r^2, so it would always be 1"
-    return None

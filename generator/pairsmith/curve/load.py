@@ -18,6 +18,7 @@ from pairsmith.curve.formats import format_problem
 from pairsmith.curve.keys import FORMAT, Spec
 from pairsmith.curve.maps import SSWU_MEMBERS, group_curve, read_sswu
 from pairsmith.curve.model import Curve, Sswu
+from pairsmith.curve.pairings import pairing_problem
 from pairsmith.curve.parameters import read_parameters
 from pairsmith.curve.small import BROKEN, SmallCurve, is_small, read_small_curve, small_sizes
 from pairsmith.curve.tokens import shorten
@@ -117,6 +118,8 @@ def curve_from_text(text: str, source: str) -> Curve:
     if isinstance(named := options.get("encodings"), list) and (problem := format_problem(named, p)):
         raise spec.error(problem, "encodings")
     curve = replace(curve, sswu=_read_maps(spec, curve, low))
+    if "pairing" in options and (problem := pairing_problem(curve, str(options["pairing"]))):
+        raise spec.error(problem, "pairing")
     return replace(curve, spec={**_completed(curve, tower, low), **options})
 
 

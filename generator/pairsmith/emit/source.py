@@ -124,7 +124,10 @@ class Source:
         prefix, bits = f"{self.prefix}_", f"{self.prefix.upper()}_LIMB_BITS"
         shapes = self._public.values()
         return "\n".join(
-            c_types.struct(shape, prefix + name, prefix, self.modulus, bits) for shape, name in shapes
+            f"typedef {prefix}g1 {prefix}g2; /* The pairing is symmetric. */"
+            if name == "g2" and self.curve.symmetric
+            else c_types.struct(shape, prefix + name, prefix, self.modulus, bits)
+            for shape, name in shapes
         )
 
     def types_text(self) -> str:

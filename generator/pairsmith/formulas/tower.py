@@ -20,6 +20,7 @@ class Tracer:
     def __init__(self, unit: Field, choices: Choices) -> None:
         self.graph = Graph(unit)
         self.choices = choices
+        self._tails: dict[Field, list[Traced]] = {}
 
     def assemble(self, field: Field, leaf: Callable[[int, int], Value], offset: int = 0) -> Traced:
         """An element whose leaves are leaf(offset, degree)."""
@@ -44,7 +45,9 @@ class Tracer:
         return Traced(self, field, tuple(wrap(dense, self.tail(field), step.degree)))
 
     def tail(self, field: Field) -> list[Traced]:
-        return [self.constant(field.below, c) for c in field.steps[-1].tail]
+        if field not in self._tails:
+            self._tails[field] = [self.constant(field.below, c) for c in field.steps[-1].tail]
+        return self._tails[field]
 
 
 @cache
@@ -92,7 +95,7 @@ class Traced:
     @property
     def is_zero(self) -> bool:
         """Whether the element is known to be zero while tracing."""
-        return all(leaf.known is not None and not any(leaf.known) for leaf in self.leaves)
+        return all(leaf.is_zero for leaf in self.leaves)
 
     def coefficients(self) -> list[Traced]:
         base = Field(self.field.p)
@@ -129,6 +132,8 @@ class Traced:
         a, b = self._ordered(other)
         if isinstance(a._content, Value):
             return Traced(a.tracer, a.field, a._content * b.leaves[0])
+        if a.is_zero or b.is_zero:
+            return a if a.is_zero else a.tracer.constant(a.field, 0)
         if a.field.degree > b.field.degree:
             return a.with_parts([x * b for x in a.parts])
         return a.times(b)

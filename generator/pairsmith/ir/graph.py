@@ -163,6 +163,10 @@ class Value:
         return node.value if isinstance(node, Constant) else None
 
     @property
+    def is_zero(self) -> bool:
+        return (known := self.known) is not None and not any(known)
+
+    @property
     def is_free_factor(self) -> bool:
         """Whether multiplying by this value takes no product."""
         known, p = self.known, self.graph.unit.p
@@ -181,6 +185,9 @@ class Value:
 
     def __add__(self, other: Value) -> Value:
         degree = max(self.degree, other.degree)
+        for x, y in ((self, other), (other, self)):
+            if y.is_zero and x.degree == degree:
+                return x
         embedding = matrix.diagonal(degree)
         terms = [
             (embedding if x.degree == degree else tuple(r[:1] for r in embedding), x) for x in (self, other)
@@ -218,8 +225,12 @@ class Value:
         return None
 
     def _times_constant(self, constant: Element) -> Value:
-        graph = self.graph
-        field = graph.field_of(max(self.degree, len(constant)))
+        graph, degree = self.graph, max(self.degree, len(constant))
+        if not any(constant) or self.is_zero:
+            return graph.constant((0,) * degree)
+        if degree == self.degree and constant[0] == 1 and not any(constant[1:]):
+            return self
+        field = graph.field_of(degree)
         constant = field.embed(constant)
         if (known := self.known) is not None:
             return graph.constant(field.mul(field.embed(known), constant))

@@ -1,0 +1,34 @@
+"""Which pairings a curve over a prime field has."""
+
+from pairsmith.curve.keys import PAIRINGS
+from pairsmith.curve.model import Curve
+
+
+def possible_pairings(curve: Curve) -> list[str]:
+    return [kind for kind in PAIRINGS if not _obstacle(curve, kind)]
+
+
+def pairing_problem(curve: Curve, kind: str) -> str | None:
+    """Why the curve lacks this pairing, if it does, and which it has."""
+    obstacle, possible = _obstacle(curve, kind), ", ".join(possible_pairings(curve))
+    return obstacle and f"{curve.name} has no {kind} pairing: {obstacle}. Choose from: {possible}"
+
+
+def twisted_count(curve: Curve) -> int:
+    count = pow(curve.trace - 1, curve.k // curve.twist.degree, curve.r)
+    return min(count, count - curve.r, key=abs)
+
+
+def _obstacle(curve: Curve, kind: str) -> str | None:
+    """A loop over n, with n^e = 1 mod r, gives the Tate pairing to the power (n^e - 1)/r, times a unit."""
+    if kind == "eta-t":
+        return "it needs a supersingular curve in characteristic 2 or 3"
+    if kind == "r-ate" and not (curve.family and curve.family.name == "bn"):
+        return "it is defined for BN curves, and optimal-ate extends it to the others"
+    if kind == "ate" and pow(curve.trace - 1, curve.k, curve.r**2) == 1:
+        return "r^2 divides (t - 1)^k - 1, so it would always be 1"
+    if kind == "twisted-ate" and curve.twist.degree == 2:
+        return "with only a quadratic twist its loop count is -1 modulo r, so it would always be 1"
+    if kind == "twisted-ate" and pow(twisted_count(curve), curve.twist.degree, curve.r**2) == 1:
+        return "its loop count is a root of unity modulo r^2, so it would always be 1"
+    return None
