@@ -163,3 +163,9 @@ def test_an_output_written_while_an_aliased_input_is_needed_is_caught():
 def test_every_size_of_prime_has_a_layout():
     for bits in range(64, 1025, 3):
         assert any(layouts((1 << bits - 1) + 1, 4)) and any(layouts((1 << bits) - 1, 4))
+
+
+def test_an_explanation_gives_the_weight_of_each_step():
+    curve, lanes = engine("bn254")
+    *_, (product, weight), (reduction, _) = lanes.explain(fields.multiply(curve.twist.field)).steps
+    assert (product, weight, reduction) == ("t1 = a[0] b[0].0 + t0 b[0].1", "weight 2", "out[0] = reduce(t1)")

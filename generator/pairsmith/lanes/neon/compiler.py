@@ -1,6 +1,6 @@
 """Finds the cheapest variant of each routine, for one layout."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from pairsmith.curve.field import Field, Step
@@ -15,9 +15,13 @@ from pairsmith.lanes.neon.frame import Frame, frame
 from pairsmith.lanes.neon.kernels import Kernels, kernel_counts
 from pairsmith.lanes.neon.pairs import paired
 from pairsmith.lanes.neon.plan import plan
+from pairsmith.optimise.explanation import Rival
 from pairsmith.optimise.search import search
 
 _MOST_UNROLLED_LIMBS = 14
+
+_PRODUCT_SURCHARGE = 0.1
+"""A VMLAL takes longer than other instructions, so a variant must earn any extra ones."""
 
 _NEVER_BEST = ("toom-3", "flat", "sum-of-products")
 """Too heavy for the limbs, or found anyway when coefficients move into factors."""
@@ -25,6 +29,7 @@ _NEVER_BEST = ("toom-3", "flat", "sum-of-products")
 
 @dataclass(frozen=True)
 class CompiledRoutine:
+    picks: Mapping[str, str]
     graph: Graph
     frame: Frame
     counts: Counts
@@ -49,19 +54,24 @@ class Compiler:
         self._unit, self._scalar_radix = unit, scalar_radix
         self._inversion = inversion
         self._compiled: dict[str, CompiledRoutine] = {}
+        self.rivals: dict[str, list[Rival]] = {}
 
     def compiled(self, routine: Routine) -> CompiledRoutine:
         if routine.name not in self._compiled:
-            tried = search(lambda choices: self.variant(routine, choices), lambda result: result.cost)
+            tried = search(lambda choices: self.variant(routine, choices), self._judged)
+            self.rivals[routine.name] = [Rival(each.picks, each.cost) for each in tried]
             self._compiled[routine.name] = tried[0].result
         return self._compiled[routine.name]
+
+    def _judged(self, result: CompiledRoutine) -> float:
+        return result.cost + _PRODUCT_SURCHARGE * result.counts.m / 2 * self.layout.limbs**2
 
     def variant(self, routine: Routine, choices: Choices) -> CompiledRoutine:
         fields = [field for v in routine.outputs + routine.inputs for _, field in members(v.shape)]
         unit = self._unit if any(field.steps for field in fields) else Field(self.layout.p)
         graph = routine.trace(unit, _Narrowed(choices))
         planned = plan(graph if unit.steps else paired(graph), self.kernels, self._scalar_radix)
-        return self._priced(routine, graph, planned)
+        return self._priced(routine, choices.taken, graph, planned)
 
     def conversion(self, inward: bool) -> tuple[Routine, CompiledRoutine]:
         """Changes the Montgomery radix of one vector. On the way in, its limbs are unsigned."""
@@ -77,15 +87,18 @@ class Compiler:
         if inward:
             normal, planned.inputs[0, 0] = planned.inputs[0, 0], planned.new()
             planned.steps.insert(0, vectors.Step(Normalise((1,)), [normal], [planned.count]))
-        return routine, self._priced(routine, graph, planned)
+        return routine, self._priced(routine, {}, graph, planned)
 
     def _executed(self, kernel: Operation) -> float:
         return self._inversion if isinstance(kernel, Invert) else self.kernels.executed(kernel)
 
-    def _priced(self, routine: Routine, graph: Graph, planned: vectors.Vectors) -> CompiledRoutine:
+    def _priced(
+        self, routine: Routine, picks: Mapping[str, str], graph: Graph, planned: vectors.Vectors
+    ) -> CompiledRoutine:
         result = frame(planned, [v.shape for v in routine.outputs], [v.shape for v in routine.inputs])
         own = len(result.lines(lambda _: ""))
         return CompiledRoutine(
+            picks,
             graph,
             result,
             sum((kernel_counts(kernel) for kernel, _ in result.calls), Counts()),

@@ -16,6 +16,8 @@ from pairsmith.lanes.engine import LaneCode
 from pairsmith.lanes.neon.compiler import CompiledRoutine, Compiler
 from pairsmith.lanes.neon.layouts import layouts
 from pairsmith.lanes.neon.printer import Listing
+from pairsmith.lanes.neon.wording import equations, legend
+from pairsmith.optimise.explanation import Explanation
 from pairsmith.optimise.inversion import inversion_cost
 from pairsmith.optimise.options import Options
 from pairsmith.prove.neon.kernels import check_kernel
@@ -26,6 +28,8 @@ _LAYOUTS_TRIED = 4
 
 
 class NeonEngine:
+    unit_of_cost = "instructions"
+
     def __init__(self, curve: Curve, modulus: Modulus, options: Options) -> None:
         self._curve, self._modulus = curve, modulus
         self._small = options.opt == "size"
@@ -45,7 +49,7 @@ class NeonEngine:
             weight = 2 * abs(centred(step.tail[0][0], curve.p)) + 2
             if step.degree == 2 and step.is_binomial and any(layouts(curve.p, weight)):
                 unit, least_weight = Field(curve.p, (step,)), weight
-        inversion = inversion_cost(modulus, ARMV7, self._small, 4 * modulus.limbs**2) + 70 * modulus.limbs
+        inversion = inversion_cost(modulus, ARMV7, self._small, 4 * modulus.limbs**2) + 500 * modulus.limbs
         tried: list[tuple[float, Compiler]] = []
         for layout in islice(layouts(curve.p, least_weight), _LAYOUTS_TRIED):
             compiler = Compiler(layout, unit, modulus.radix, inversion, self._small)
@@ -59,26 +63,28 @@ class NeonEngine:
         return self.compiler.compiled(routine)
 
     def listing(self, prefix: str, routines: Sequence[Routine]) -> Listing:
-        """These routines, the conversions and their kernels, all checked."""
-        compiler, radix = self.compiler, self._modulus.radix
-        enter, leave = compiler.conversion(inward=True), compiler.conversion(inward=False)
-        listing = Listing(prefix, compiler.kernels, [enter, leave], [(r, self.compiled(r)) for r in routines])
+        """These routines, the conversions and their kernels."""
+        conversions = [self.compiler.conversion(inward) for inward in (True, False)]
+        return Listing(prefix, self.compiler.kernels, conversions, [(r, self.compiled(r)) for r in routines])
+
+    def _check(self, listing: Listing) -> list[list[list[int]]]:
+        """Returns the weights in each routine."""
+        layout, radix = self.compiler.layout, self._modulus.radix
         for symbol, (kernel, lines) in listing.kernels.items():
-            check_kernel(symbol, compiler.layout, kernel, lines)
+            check_kernel(symbol, layout, kernel, lines)
         contracts = {symbol: kernel for symbol, (kernel, _) in listing.kernels.items()}
-        for entry in listing.entries:
-            weight = SLICED_WEIGHT if entry.routine is enter[0] else 1
+        return [
             check_routine(
-                compiler.layout,
-                radix,
-                contracts,
-                entry.routine,
-                entry.graph,
-                entry.lines,
-                entry.table,
-                weight,
+                layout, radix, contracts, e.routine, e.graph, e.lines, e.table, 1 if at else SLICED_WEIGHT
             )
-        return listing
+            for at, e in enumerate(listing.entries)
+        ]
+
+    def explain(self, routine: Routine) -> Explanation:
+        layout, weights = self.compiler.layout, self._check(self.listing("", [routine]))[-1]
+        ranges = (f"weight {', '.join(map(str, each))}" for each in weights)
+        steps = zip(equations(layout, routine, self.compiled(routine).frame), ranges, strict=True)
+        return Explanation(list(steps), self.compiler.rivals[routine.name], legend(layout))
 
     def code(
         self,
@@ -89,6 +95,7 @@ class NeonEngine:
         exports: Sequence[Shape],
     ) -> LaneCode:
         listing = self.listing(prefix, routines)
+        self._check(listing)
         return LaneCode(
             c=listing.c(self._modulus, shapes, imports, exports),
             assembly=listing.assembly(),

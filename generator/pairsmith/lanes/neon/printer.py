@@ -10,15 +10,13 @@ from pairsmith.ir.counts import Counts
 from pairsmith.ir.graph import Graph
 from pairsmith.ir.kernel import Modulus
 from pairsmith.ir.matrix import centred
-from pairsmith.ir.neon_kernel import Invert, Map, Multiply, Normalise, Operation, Reduce, Sum
+from pairsmith.ir.neon_kernel import Invert, Operation
 from pairsmith.ir.program import Routine, Shape, shape_name
 from pairsmith.lanes.neon.compiler import CompiledRoutine
-from pairsmith.lanes.neon.forms import IDENTITY, is_scalar
 from pairsmith.lanes.neon.kernels import Kernels
 from pairsmith.lanes.neon.layouts import centred_limbs
+from pairsmith.lanes.neon.wording import equation, stem
 from pairsmith.resources import TEMPLATES
-
-_LETTERS = "abcde"
 
 
 @dataclass(frozen=True)
@@ -31,39 +29,6 @@ class Entry:
     table: list[list[tuple[int, int]]]
     """The limbs of each constant vector."""
     inverts: bool
-
-
-def _term(m: Map, name: str) -> str:
-    if not is_scalar(m):
-        return f"+ [{m[0]} {m[1]}; {m[2]} {m[3]}] {name}"
-    return f"{'+' if m[0] > 0 else '-'} {f'{abs(m[0])} ' if abs(m[0]) != 1 else ''}{name}"
-
-
-def _sum(terms: Sequence[Map], names: str = _LETTERS) -> str:
-    return " ".join(map(_term, terms, names)).removeprefix("+ ")
-
-
-def _described(kernel: Operation) -> tuple[str, str]:
-    """The stem of its name, and what it does."""
-    match kernel:
-        case Sum(terms, outputs, wide):
-            results = (
-                ""
-                if outputs == (IDENTITY,)
-                else f" as s, then out = {', '.join(_sum([m], 's') for m in outputs)}"
-            )
-            return "wide_sum" if wide else "sum", f"{'' if results else 'out = '}{_sum(terms)}{results}"
-        case Normalise(factors):
-            return "normalise", f"out = {_sum([(c, 0, 0, c) for c in factors])}, in normal form"
-        case Multiply(lanes, accumulate):
-            y = _LETTERS[len(lanes)]
-            products = (
-                f"{x} {y}{'' if at is None else f'[{at}]'}" for x, at in zip(_LETTERS, lanes, strict=False)
-            )
-            return "multiply", f"out {'+' * accumulate}= {' + '.join(products)}"
-        case _:
-            assert isinstance(kernel, Reduce)
-            return "reduce", "out = a / R, in normal form"
 
 
 class Listing:
@@ -80,9 +45,8 @@ class Listing:
         for _, compiled in (*conversions, *routines):
             for kernel, _ in compiled.frame.calls:
                 if kernel not in symbols and not isinstance(kernel, Invert):
-                    stem = _described(kernel)[0]
-                    stems[stem] += 1
-                    symbols[kernel] = f"{prefix}_neon_{stem}_{stems[stem]}"
+                    stems[stem(kernel)] += 1
+                    symbols[kernel] = f"{prefix}_neon_{stem(kernel)}_{stems[stem(kernel)]}"
         self.kernels = {symbol: (kernel, kernels.lines(kernel)) for kernel, symbol in symbols.items()}
         self.entries = [
             Entry(
@@ -115,7 +79,7 @@ class Listing:
 
     def assembly(self) -> str:
         functions = [
-            (symbol, _described(kernel)[1], lines) for symbol, (kernel, lines) in sorted(self.kernels.items())
+            (symbol, equation(kernel), lines) for symbol, (kernel, lines) in sorted(self.kernels.items())
         ]
         functions += [(entry.symbol, entry.routine.summary, entry.lines) for entry in self.entries]
         return self._rendered("lanes.S.j2", functions=functions)

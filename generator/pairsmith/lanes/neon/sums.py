@@ -4,10 +4,13 @@ from collections.abc import Sequence
 from itertools import accumulate
 from math import gcd
 
+from pairsmith.ir.counts import additions
 from pairsmith.ir.neon_kernel import KERNEL_POINTERS, Layout, Map, Normalise, Sum
 from pairsmith.lanes.neon.code import Code, Register
 from pairsmith.lanes.neon.forms import IDENTITY, is_scalar, leading_sign, scaled
 from pairsmith.lanes.neon.layouts import centred_limbs
+
+_MOST_HELD_LIMBS = 14
 
 Terms = Sequence[tuple[int, Register]]
 
@@ -49,6 +52,32 @@ def _combine(code: Code, bits: int, terms: Terms, out: Register) -> Register:
     return code.emit("vmov", out, held) if held != out else held
 
 
+def _run(code: Code, size: int) -> Register:
+    """With room below it, which takes no register unless `_images` uses it."""
+    return code.new(size + 2).part(2, size)
+
+
+def _images(code: Code, maps: Sequence[Map], value: Register) -> dict[Map, Register]:
+    """Several maps of one narrow run whose lanes lie apart. A row may be a multiple of an earlier one."""
+    half = value.size // 2
+    images = {m: value if m == IDENTITY else code.new(value.size) for m in maps}
+    for m in [m for m in maps if m[2:] == (1, 0)][:1]:
+        images[m] = value.part(-half, value.size)
+    known = {(1, 0): value.part(0, half), (0, 1): value.part(half, half)}
+    rows = [
+        ((m[at], m[at + 1]), out.part(at // 2 * half, half)) for m, out in images.items() for at in (0, 2)
+    ]
+    for row, out in sorted(rows, key=lambda item: (abs(item[0][0]) + abs(item[0][1]), -sum(item[0]))):
+        ways = [[(row[0], known[1, 0]), (row[1], known[0, 1])]]
+        for other, x in known.items():
+            factor = gcd(*row) // gcd(*other)
+            ways += [[(c, x)] for c in (factor, -factor) if row == (c * other[0], c * other[1])]
+        _combine(code, 32, min(ways, key=lambda way: additions(c for c, _ in way if c)), out)
+        if any(row):
+            known.setdefault(row, out)
+    return images
+
+
 def _mapped(code: Code, bits: int, terms: Sequence[tuple[Map, Register]]) -> Register:
     """The sum of maps applied to runs of registers.
 
@@ -57,7 +86,7 @@ def _mapped(code: Code, bits: int, terms: Sequence[tuple[Map, Register]]) -> Reg
     size = terms[0][1].size
     if [m for m, _ in terms] == [IDENTITY]:
         return terms[0][1]
-    out = code.new(size)
+    out = _run(code, size)
     if all(is_scalar(m) for m, _ in terms):
         for at in range(0, size, 2):
             _combine(code, bits, [(m[0], x.part(at, 2)) for m, x in terms], out.part(at, 2))
@@ -105,14 +134,15 @@ def sum_code(kernel: Sum, sizes: Sequence[int]) -> Code:
     for offset, size in zip(accumulate((8 * size for size in sizes), initial=0), sizes, strict=False):
         terms = []
         for m, inputs in alike.items():
-            runs = [(c, code.transfer(load, code.new(size), pointer, offset)) for c, pointer in inputs]
+            runs = [(c, code.transfer(load, _run(code, size), pointer, offset)) for c, pointer in inputs]
             sign = 1 if max(c for c, _ in runs) > 0 else -1
             terms.append(
                 (scaled(m, sign), _mapped(code, bits, [(scaled(IDENTITY, sign * c), x) for c, x in runs]))
             )
         value = _mapped(code, bits, terms)
+        images = _images(code, kernel.outputs, value) if apart else None
         for m, pointer in zip(kernel.outputs, KERNEL_POINTERS, strict=False):
-            code.transfer(store, _mapped(code, bits, [(m, value)]), pointer, offset)
+            code.transfer(store, images[m] if images else _mapped(code, bits, [(m, value)]), pointer, offset)
     code.drop_unused()
     return code
 
@@ -128,24 +158,25 @@ def normalise_code(layout: Layout, kernel: Normalise) -> Code:
         return _mapped(code, 32, [(scaled(IDENTITY, c), code.load(size, r, 8 * first)) for c, r in sources])
 
     last = (limbs - 1) // 4 * 4
-    highest = summed(last)
+    # The top limb is needed first. A short vector waits in registers, and a long one is read out of order.
+    values = {first: summed(first) for first in range(0 if limbs <= _MOST_HELD_LIMBS else last, limbs, 4)}
     shift = modulus[limbs - 1].bit_length() - 2
     reciprocal = code.constants([(1 << 31 + shift) // modulus[limbs - 1]] * 2)
-    estimate = code.emit("vqdmulh.s32", code.new(1), highest.part(limbs - 1 - last), reciprocal)
+    estimate = code.emit("vqdmulh.s32", code.new(1), values[last].part(limbs - 1 - last), reciprocal)
     quotient = code.new(2)
     for half in (0, 1):
         code.emit("vrshr.s32", quotient.part(half), estimate, shift)
     below = None
     for first in range(0, limbs, 4):
-        value = highest if first == last else summed(first)
+        value = values.get(first) or summed(first)
         multiples = code.constants([c for c in modulus[first : first + value.size] for _ in range(2)])
-        out = code.new(value.size)
+        out = value if first == limbs - 1 else code.new(value.size)
         for at in range(0, value.size, 2):
             code.emit("vmls.i32", value.part(at, 2), quotient, multiples.part(at, 2))
             if lower := min(2, limbs - 1 - first - at):
                 centre(code, bits, out.part(at, lower), value.part(at, lower))
         for at in range(min(4, limbs - first)):
-            if first + at == limbs - 1:
+            if first + at == limbs - 1 and at:
                 code.emit("vmov", out.part(at), value.part(at))
             if below:
                 code.emit("vrsra.s32", out.part(at), below, bits)

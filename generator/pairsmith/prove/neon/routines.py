@@ -48,8 +48,11 @@ def check_routine(
     lines: Sequence[str],
     table: Sequence[Sequence[Sequence[int]]],
     input_weight: int = 1,
-) -> None:
-    """Inputs of this weight give normal outputs, however they alias, and no lane overflows on the way."""
+) -> list[list[int]]:
+    """Inputs of this weight give normal outputs, however they alias, and no lane overflows on the way.
+
+    Returns the weights of the results of each call.
+    """
     walk, p, random = _Walk(layout, scalar_radix, routine), layout.p, Random(routine.name)
     values = [tuple(random.randrange(p) for _ in range(v.shape.degree + 1)) for v in routine.inputs]
     try:
@@ -71,10 +74,15 @@ def check_routine(
     except (KeyError, ProofError) as error:
         cause = "it reads something undefined" if isinstance(error, KeyError) else error
         raise ProofError(f"the NEON routine {routine.name} is not proved: {cause}") from error
+    return [list(map(_weight, results)) for results in walk.results]
+
+
+def _weight(vector: _Vector) -> int:
+    return max(sum(map(abs, lane.polynomial.values())) for lane in vector)
 
 
 def _within(vector: _Vector, limit: int) -> _Vector:
-    if any(sum(map(abs, lane.polynomial.values())) > limit for lane in vector):
+    if _weight(vector) > limit:
         raise ProofError("a lane may overflow")
     return vector
 
@@ -96,6 +104,7 @@ class _Walk:
         self.registers: dict[str, _Address] = {f"r{at}": (at, 0) for at in range(4)} | {"sp": ("stack", 0)}
         self.ceiling = 0
         """Where the saved registers start."""
+        self.results: list[list[_Vector]] = []
         self._symbols = count()
 
     def fresh(self, residues: Iterable[int], weight: int = 1) -> _Vector:
@@ -190,6 +199,7 @@ class _Walk:
                 values = [
                     self.fresh([residue and self.scalar_radix**2 * pow(residue, -1, p)] * 2, SLICED_WEIGHT)
                 ]
+        self.results.append(values)
         for address in pointers[: len(values)]:
             self._clear(address, layout.wide_bytes if wide else layout.narrow_bytes)
         # On the stack, a kernel's outputs share no byte with each other or with its inputs.
