@@ -86,6 +86,8 @@ def dense(p, m):
         (2, "x^167 + x^161 + 1", 1, "aarch64"),
         (3, "x^193 + x^12 - 1", -1, "armv7-neon"),
         (3, 79, -1, "x86-64"),
+        pytest.param(2, "x^353 + x^69 + 1", 1, "portable", marks=matrix),
+        pytest.param(2, "x^167 + x^161 + 1", 1, "cortex-m4", marks=matrix),
         pytest.param(2, 163, 1, "x86-64", marks=matrix),
         pytest.param(2, "x^283 + x^12 + x^7 + x^5 + 1", 1, "cortex-m0", marks=matrix),
         pytest.param(3, "x^353 + x^142 - 1", -1, "aarch64", marks=matrix),

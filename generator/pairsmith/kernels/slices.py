@@ -54,6 +54,10 @@ class Slices:
     def literal(self, value: int) -> str:
         return f"0x{value:0{self.width // 4}x}u"
 
+    def every(self, gap: int, start: int) -> int:
+        """A word with one bit set in each `gap`."""
+        return sum(1 << at for at in range(start, self.width, gap))
+
     def constant(self, number: int) -> list[str]:
         """The initialiser of each slice of an element."""
         digits, planes = self.field.digits(number), range(self.field.p - 1)
@@ -158,16 +162,17 @@ class Slices:
             lines.append(f"t[{at}] = SPREAD({self.window(a, start) or 'slice_zero()'}, {offset});")
         return lines
 
-    def spread_steps(self) -> list[tuple[int, str, str]]:
-        """Shifts that move bit j to bit p j, each with the mask before it and the mask after it."""
+    def spread_steps(self) -> list[tuple[int, str, str, str, str]]:
+        """Shifts that move bit j to bit p j, each with masks: before it, after it, what stays and what moves."""
         p, bits = self.field.p, -(-self.width // self.field.p)
 
-        def mask(group: int) -> str:
+        def mask(group: int) -> int:
             places = (j // group * group * p + j % group for j in range(bits))
-            return self.literal(sum(1 << place for place in places))
+            return sum(1 << place for place in places)
 
         groups = [1 << level for level in reversed(range((bits - 1).bit_length()))]
-        return [((p - 1) * group, mask(2 * group), mask(group)) for group in groups]
+        masks, text = [((p - 1) * group, mask(2 * group), mask(group)) for group in groups], self.literal
+        return [(shift, text(a), text(b), text(a & b), text(a & ~b)) for shift, a, b in masks]
 
     @cached_property
     def root_parts(self) -> list[RootPart]:

@@ -11,7 +11,7 @@ class Multiplier:
     template: str
     summary: str
     condition: str
-    """For the preprocessor. Where none holds, the portable multiplier is compiled."""
+    """For the preprocessor. The first multiplier whose condition holds is compiled."""
     bits: int
     """Longer operands are split by Karatsuba's method."""
     cost: float
@@ -19,6 +19,7 @@ class Multiplier:
     cflags: tuple[str, ...] = ()
     is_emulated: bool = True
     """Whether Unicorn has the instructions."""
+    is_portable: bool = False
 
     def sizes(self, slices: Slices) -> tuple[list[int], list[int]]:
         """The lengths, in slices, that it multiplies directly, and those that are split, shortest first."""
@@ -52,12 +53,13 @@ _VECTORS = {
 
 
 def multipliers(p: int, target: Target) -> tuple[Multiplier, ...]:
-    """Best first. The last is portable."""
-    width = target.word_bits
-    portable = Multiplier(
-        "portable", "shifts and masks", "", (5 if p == 2 else 4) * width, (3 if p == 2 else 12) * width
-    )
-    return (*_VECTORS.get((p, target.name), ()), portable)
+    """Best first. The last needs nothing of the CPU, not even a multiplier that takes constant time."""
+    width, found = target.word_bits, _VECTORS.get((p, target.name), ())
+    if p == 2 and target.name not in ("armv5", "cortex-m0"):
+        condition = f"LIMB_BITS == {width} && !SHORT_MULTIPLIER"
+        found += (Multiplier("integer", "integer products", condition, 5 * width, 70, is_portable=True),)
+    slices, cost = (5, 3 * width) if p == 2 else (4, 12 * width)
+    return (*found, Multiplier("masks", "shifts and masks", "", slices * width, cost, is_portable=True))
 
 
 def kernel_costs(slices: Slices, multiplier: Multiplier) -> dict[str, float]:
