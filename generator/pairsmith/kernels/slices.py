@@ -163,7 +163,7 @@ class Slices:
         return lines
 
     def spread_steps(self) -> list[tuple[int, str, str, str, str]]:
-        """Shifts that move bit j to bit p j, each with masks: before it, after it, what stays and what moves."""
+        """Shifts that move bit j to bit p j, each with masks: before, after, what stays and what moves."""
         p, bits = self.field.p, -(-self.width // self.field.p)
 
         def mask(group: int) -> int:
