@@ -1,0 +1,43 @@
+"""Whole libraries with the real instructions, on emulated CPUs that have them and that do not."""
+
+
+from dataclasses import replace
+
+import pytest
+from pairsmith.run.api import Api
+from pairsmith.run.cores import CORES
+from support import libraries
+from support.bochs import ALL_STATE, HAS_BOCHS, NO_512_BIT_STATE, Bochs
+
+PROBE = "int lanes_run(void) { return LANES_AVAILABLE + LANES_AVAILABLE; }\n"
+
+pytestmark = [pytest.mark.matrix, pytest.mark.skipif(not HAS_BOCHS, reason="needs bochs and vgabios")]
+
+
+def api_on(directory, compiler, **cpu):
+    """Bochs 2.7 gets the carry of ADOX wrong, so here the lanes run beside the scalar kernels in C."""
+    library = libraries.generate("bls12-381", "x86-64-ifma")
+    text = library.files["bls12_381.c"].replace("|| (BLS12_381_ASSEMBLY && ", "|| (")
+    library = replace(library, files={**library.files, "bls12_381.c": text})
+    build = libraries.build(library, CORES["x86-64"], compiler, ("-DBLS12_381_PORTABLE",), PROBE)
+    return Api(build, Bochs(build.image, directory, **cpu))
+
+
+@pytest.mark.parametrize(
+    ("compiler", "cpu", "state", "in_lanes"),
+    [
+        (None, "corei7_icelake_u", ALL_STATE, True),
+        ("gcc", "corei7_icelake_u", ALL_STATE, True),
+        (None, "corei7_icelake_u", NO_512_BIT_STATE, False),
+        (None, "corei7_skylake_x", ALL_STATE, False),
+        (None, "broadwell_ult", NO_512_BIT_STATE, False),
+    ],
+)
+def test_lanes_run_only_where_they_can_and_agree_with_the_scalar_code(tmp_path, compiler, cpu, state, in_lanes):
+    api, scalar = api_on(tmp_path, compiler, cpu=cpu, state=state), libraries.load("bls12-381", "x86-64")
+    assert api.machine.call("lanes_run") == 2 * in_lanes
+    p, q, n = scalar.generator("g1"), scalar.generator("g2"), scalar.scalar(3**160)
+    value = scalar.make("gt", "pairing", p, q)
+    calls = [("pairing", p, q), ("gt_exp", value, n), ("pairing_product", p + p, q + q, 2)]
+    for call in calls if in_lanes else calls[:1]:
+        assert scalar.encode("gt", api.make("gt", *call)) == scalar.encode("gt", scalar.make("gt", *call)), call[0]
