@@ -6,7 +6,7 @@ JOBS ?= 2
 BIN := $(VENV)/bin
 COMMITTED_TARGETS := armv7-neon x86-64
 
-TEST_PACKAGES := catch2 clang-19 clang-format-19 clang-tidy-19 lld-19 llvm-19 cmake git pari-gp valgrind \
+TEST_PACKAGES := bochs bochs-term vgabios catch2 clang-19 clang-format-19 clang-tidy-19 lld-19 llvm-19 cmake git pari-gp valgrind \
 	qemu-user qemu-system-arm g++ g++-aarch64-linux-gnu g++-arm-linux-gnueabi g++-arm-linux-gnueabihf \
 	g++-powerpc-linux-gnu gcc-arm-none-eabi libnewlib-arm-none-eabi gcc-riscv64-unknown-elf
 C_SOURCES = $(shell git ls-files 'tests/*.c' 'tests/*.cpp' 'tests/*.h' 'tests/*.hpp' 'templates/harness/*.c')
