@@ -6,10 +6,11 @@ from random import Random
 
 import pytest
 
-from pairsmith.chains.kinds import choose_pairing, final_chain, loop_vector, possible_pairings
+from pairsmith.chains.kinds import choose_pairing, final_chain, loop_vector
 from pairsmith.chains.lattice import evaluate
 from pairsmith.chains.miller import loop_forms
 from pairsmith.curve.load import curve_from_text, load_curve
+from pairsmith.curve.pairings import possible_pairings
 from pairsmith.errors import InputError, ProofError
 from pairsmith.formulas.lines import COORDINATES
 from pairsmith.formulas.pairing import build_pairing

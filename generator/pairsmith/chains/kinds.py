@@ -13,8 +13,7 @@ from pairsmith.chains.miller import miller_vector
 from pairsmith.chains.multiexp import frobenius_product
 from pairsmith.curve.keys import PAIRINGS
 from pairsmith.curve.model import Curve
-from pairsmith.curve.pairings import pairing_problem, twisted_count
-from pairsmith.curve.pairings import possible_pairings as possible_pairings
+from pairsmith.curve.pairings import pairing_problem, possible_pairings, twisted_count
 from pairsmith.errors import InputError, unknown_name
 
 WEIL = ("weil", "squared-weil")

@@ -7,9 +7,9 @@ from dataclasses import asdict, replace
 import click
 
 from pairsmith.cli.progress import step
-from pairsmith.cli.request import ALL, PAIRINGS, Request, compiler_option, json_option, request_options
+from pairsmith.cli.request import ALL, Request, compiler_option, json_option, request_options
+from pairsmith.curve.pairings import possible_pairings
 from pairsmith.emit.library import Library, build_library
-from pairsmith.errors import InputError
 from pairsmith.run.checks import check_self_test
 from pairsmith.run.figures import Figures, Meter
 from pairsmith.run.host import default_core
@@ -47,20 +47,12 @@ def _measure(library: Library, toolchain: Toolchain, only: list[str]) -> tuple[s
 
 
 def _every_pairing(request: Request, toolchain: Toolchain) -> tuple[str, dict[str, Figures]]:
-    ran, figures, refusals = "", {}, []
-    for pairing in PAIRINGS:
-        try:
-            with step(f"generating the {pairing} pairing"):
-                library = build_library(
-                    request.curve, request.target, replace(request.options, pairing=pairing)
-                )
-        except InputError as error:
-            refusals.append(error)
-        else:
-            ran, measured = _measure(library, toolchain, ["pairing"])
-            figures[pairing] = measured["pairing"]
-    if not figures:
-        raise refusals[0]
+    ran, figures = "", {}
+    for pairing in possible_pairings(request.curve):
+        with step(f"generating the {pairing} pairing"):
+            library = build_library(request.curve, request.target, replace(request.options, pairing=pairing))
+        ran, measured = _measure(library, toolchain, ["pairing"])
+        figures[pairing] = measured["pairing"]
     return ran, figures
 
 

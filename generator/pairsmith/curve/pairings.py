@@ -1,15 +1,18 @@
-"""Which pairings a curve over a prime field has."""
+"""Which pairings a curve has."""
 
+from pairsmith.curve import small
 from pairsmith.curve.keys import PAIRINGS
 from pairsmith.curve.model import Curve
 
 
 def possible_pairings(curve: Curve) -> list[str]:
+    if isinstance(curve, small.SmallCurve):
+        return list(small.PAIRINGS)
     return [kind for kind in PAIRINGS if not _obstacle(curve, kind)]
 
 
 def pairing_problem(curve: Curve, kind: str) -> str | None:
-    """Why the curve lacks this pairing, if it does, and which it has."""
+    """Why a curve over a prime field lacks this pairing, if it does, and which it has."""
     obstacle, possible = _obstacle(curve, kind), ", ".join(possible_pairings(curve))
     return obstacle and f"{curve.name} has no {kind} pairing: {obstacle}. Choose from: {possible}"
 

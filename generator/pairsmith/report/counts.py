@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from dataclasses import asdict, replace
 from typing import Any
 
-from pairsmith.chains.kinds import possible_pairings
 from pairsmith.curve.model import Curve
-from pairsmith.curve.small import PAIRINGS as SMALL_PAIRINGS
+from pairsmith.curve.pairings import possible_pairings
 from pairsmith.curve.small import SmallCurve
 from pairsmith.emit.backends import Backends
 from pairsmith.emit.library import with_spec_defaults
@@ -27,8 +26,7 @@ def count_report(curve: Curve, target: Target, options: Options, pairs: int) -> 
 
 def pairings_report(curve: Curve, target: Target, options: Options, pairs: int) -> Report:
     """The report of the curve's usual pairing, with those of all its pairings under `pairings`."""
-    kinds = SMALL_PAIRINGS if isinstance(curve, SmallCurve) else possible_pairings(curve)
-    usual, *reports = _reports(curve, target, options, pairs, [None, *kinds])
+    usual, *reports = _reports(curve, target, options, pairs, [None, *possible_pairings(curve)])
     return usual | {"pairings": {report["pairing"]: report for report in reports}}
 
 
