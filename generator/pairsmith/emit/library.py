@@ -16,12 +16,13 @@ from pairsmith.emit.source import Source
 from pairsmith.emit.templates import render
 from pairsmith.errors import InputError
 from pairsmith.ir.kernel import Kernel
-from pairsmith.ir.program import Routine
+from pairsmith.ir.program import Routine, routine_calls
 from pairsmith.ir.schedule import resting_bound
-from pairsmith.optimise.backend import total_counts
+from pairsmith.optimise.backend import Explaining, total_counts
 from pairsmith.optimise.options import Options
 from pairsmith.optimise.small_plan import plan_small
 from pairsmith.prove.exponents import check_hard_part, check_power
+from pairsmith.prove.formulas import check_formulas
 from pairsmith.prove.ranges import Limits, check_ranges
 from pairsmith.prove.translation import check_translation
 from pairsmith.targets.target import Target
@@ -87,7 +88,7 @@ def _build(curve: Curve, target: Target, given: Options) -> Library:
     plan, lanes = backends.best_plan(), Lanes(backends.lanes) if backends.lanes else None
     c = Source(curve, target, options, prefix, backends.scalar, lanes, plan)
     files, lane_proofs = _files(c)
-    limits, proved = _prove(c)
+    limits, proved = _prove(c, backends.pairing)
     counts = {name: asdict(total_counts(backends.pairing, part)) for name, part in plan.pairing.parts.items()}
     manifest = {
         "format": 1,
@@ -174,11 +175,15 @@ def _files(c: Source) -> tuple[dict[str, str], Sequence[str]]:
     return files, lanes.proved if lanes else ()
 
 
-def _prove(c: Source) -> tuple[Limits, list[str]]:
+def _prove(c: Source, backend: Explaining) -> tuple[Limits, list[str]]:
     """Raises ProofError, so that nothing unproved is written."""
     check_hard_part(c.curve, c.plan.hard_part, c.plan.kind)
     for exponent, chain in c.plan.pairing.power_chains.items():
         check_power(chain, exponent)
+    for each in dict.fromkeys([backend, c.backend]):
+        compiled = {routine: each.compiled(routine) for routine in routine_calls(c.plan.pairing.whole)}
+        chosen = {routine: (best.picks, best.graph) for routine, best in compiled.items()}
+        check_formulas(c.curve, c.plan.kind, c.plan.coordinates, chosen)
     limits: Limits = {}
     for routine in c.functions:
         if isinstance(routine, Routine):
@@ -187,6 +192,7 @@ def _prove(c: Source) -> tuple[Limits, list[str]]:
             check_translation(optimised.schedule, optimised.graph)
     return limits, [
         "the final exponentiation's chains, on exponents",
+        "each formula of the pairing against its definition, with SymPy",
         "the range of every value in every formula",
         "each optimised formula against its graph, at a random point",
     ]

@@ -216,7 +216,7 @@ class Traced:
 
     def inverse(self) -> Traced:
         """The other conjugates' product over the norm, so one inversion in Fp serves. 0 gives 0."""
-        if self.field.degree == 1:
+        if self.field.degree == 1 or (self.tracer.choices.whole_inverses and len(self.leaves) == 1):
             return Traced(self.tracer, self.field, self.leaves[0].inverse())
         step = self.field.steps[-1]
         if step.is_binomial and step.degree % 2 == 0 and step.degree > 2:

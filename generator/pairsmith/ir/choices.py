@@ -4,7 +4,9 @@ from collections.abc import Iterable, Mapping
 
 
 class Choices:
-    def __init__(self, picks: Mapping[str, str] | None = None) -> None:
+    def __init__(self, picks: Mapping[str, str] | None = None, whole_inverses: bool = False) -> None:
+        self.whole_inverses = whole_inverses
+        """Leaves an inverse in the unit field as one node. Only proofs ask for that."""
         self._picks = picks or {}
         self.offered: dict[str, tuple[str, ...]] = {}
         self.taken: dict[str, str] = {}

@@ -52,7 +52,7 @@ class Product:
 
 @dataclass(frozen=True)
 class Inverse:
-    """1/a in Fp, and 0 for 0."""
+    """1/a, and 0 for 0. In a graph that is emitted, a is in Fp."""
 
     a: int
 
@@ -206,8 +206,8 @@ class Value:
 
     def inverse(self) -> Value:
         if (known := self.known) is not None:
-            return self.graph.constant(self.graph.field_of(1).inv(known))
-        return Value(self.graph, self.graph.intern(Inverse(self.node), 1), self.sign)
+            return self.graph.constant(self.graph.field_of(self.degree).inv(known))
+        return Value(self.graph, self.graph.intern(Inverse(self.node), self.degree), self.sign)
 
     def _product(self, other: Value) -> Value:
         a, b = sorted((self, other), key=lambda value: (-value.degree, value.node))

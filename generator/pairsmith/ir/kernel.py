@@ -183,7 +183,7 @@ def run_kernel(kernel: Kernel, inputs: Sequence[int]) -> int:
             case MontMul(pairs):
                 value = redc(sum(values[a] * values[b] for a, b in pairs))
             case Fold(x, bits):
-                top = (values[x] >> (bits - FOLD_WINDOW)) % (1 << FOLD_WINDOW)
+                top = (values[x] << FOLD_WINDOW >> bits) % (1 << FOLD_WINDOW)
                 value = values[x] - (top * op.multiplier(p) >> op.shift(p)) * p
             case Trim(x):
                 value = values[x] - p if values[x] >= p else values[x]

@@ -16,13 +16,6 @@ class Compiled(Protocol):
     """One routine in the best variant that the back end found."""
 
     @property
-    def picks(self) -> Mapping[str, str]: ...
-
-    @property
-    def graph(self) -> Graph:
-        """The formula as traced with those picks."""
-
-    @property
     def counts(self) -> Counts: ...
 
     @property
@@ -42,7 +35,18 @@ class Backend(Protocol):
         """Cached, since the search asks often."""
 
 
+class Chosen(Compiled, Protocol):
+    @property
+    def picks(self) -> Mapping[str, str]: ...
+
+    @property
+    def graph(self) -> Graph:
+        """The formula as traced with those picks."""
+
+
 class Explaining(Backend, Protocol):
+    def compiled(self, routine: Routine) -> Chosen: ...
+
     @property
     def unit_of_cost(self) -> str: ...
 

@@ -221,7 +221,7 @@ class Numbers:
         bits = min(length + _USUAL_FOLD_BITS, self._fit(x.high) * self.modulus.word_bits)
         bits = max(bits, x.high.bit_length())
         # The window's truncation and the multiplier's each lose a little of the quotient.
-        high = p + (1 << bits - FOLD_WINDOW) + (p >> FOLD_WINDOW - 1 - (bits - length)) + 1
+        high = p + (1 << bits >> FOLD_WINDOW) + (p >> FOLD_WINDOW - 1 - (bits - length)) + 1
         if self._trims(x.high) or x.high <= high or (x.high < 2 * p and high >= self.modulus.radix):
             return self._atom("trim", (x,), 0, max(p - 1, x.high - p))
         folded = self._atom("fold", (x,), 0, high)

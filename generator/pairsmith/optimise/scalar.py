@@ -100,7 +100,7 @@ class ScalarBackend:
         self.costing = costing = Costing(self.modulus, target, small)
         prices = Prices(weights, operands=costing.prices.operands) if weights else costing.prices
         self._in_fp = not (small or target.assembler) and unit.degree > 1
-        """Kernels in C gain little from working on whole units, so sums may be shared between coefficients."""
+        """Kernels in C gain little from whole units, so sums may be shared between coefficients."""
         roomy = 0.02 if target.assembler else 0.002
         self.byte_cost = prices.weights.m * (1.5 if small else roomy if costing.fuses_products else 0.1)
         self.policy = Policy(prices, {}, lazy=not small, trim=costing.trim < costing.fold, uniform=small)

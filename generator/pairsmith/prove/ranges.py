@@ -102,10 +102,10 @@ class _Checker:
                 return self._reduced(self._sum(products, 0, 2 * n + 1), words)
             case Fold(x, bits, words):
                 self._require(self._exact(values[x]).high < 1 << bits, "a fold looks too low")
-                shift, multiplier, step = op.shift(p), op.multiplier(p), 1 << bits - FOLD_WINDOW
+                shift, multiplier, step = op.shift(p), op.multiplier(p), 1 << bits >> FOLD_WINDOW
                 self._require(32 <= shift < 64 and multiplier < 1 << 32, "a fold's quotient does not fit")
                 # x < (top + 1) step, and q > top multiplier / 2^shift - 1.
-                loss = (step << shift) - multiplier * p
+                loss = (1 << bits + shift - FOLD_WINDOW) - multiplier * p
                 self._require(loss >= 0, "a fold may subtract too much")
                 return self._atom(0, p + step + ((loss << FOLD_WINDOW) >> shift), words)
             case Trim(x, words):

@@ -41,6 +41,7 @@ _COMPILERS = "(defined(__clang__) ? __clang_major__ >= 9 : __GNUC__ >= 8 && !def
 
 @dataclass(frozen=True)
 class Packed:
+    picks: Mapping[str, str]
     graph: Graph
     plan: Plan
     unrolled: bool
@@ -53,6 +54,7 @@ class _Draft(NamedTuple):
     cycles: float
     graph: Graph
     plan: Plan
+    picks: Mapping[str, str]
 
 
 class IfmaEngine:
@@ -80,7 +82,10 @@ class IfmaEngine:
         def build(choices: Choices) -> tuple[float, int]:
             graph = routine.trace(self._curve.base_field, choices)
             staged = flatten(graph, longest_sum(form), inputs, outputs)
-            found = [_Draft(schedule(form, plan.ops)[0], graph, plan) for plan in plans(form, staged)]
+            found = [
+                _Draft(schedule(form, plan.ops)[0], graph, plan, choices.taken)
+                for plan in plans(form, staged)
+            ]
             drafts.extend(found)
             # An inversion takes far longer than any variant saves.
             inverts = any(stage.inverses for stage in staged.stages)
@@ -88,7 +93,7 @@ class IfmaEngine:
 
         def finished(draft: _Draft) -> _Draft:
             cycles, ops = schedule(form, polished(draft.plan.ops))
-            return _Draft(cycles, draft.graph, Plan(tuple(ops), draft.plan.tables))
+            return _Draft(cycles, draft.graph, Plan(tuple(ops), draft.plan.tables), draft.picks)
 
         explore(self._curve.k, _EFFORT * self._curve.k // 12, build)
         by_cycles = attrgetter("cycles")
@@ -96,7 +101,7 @@ class IfmaEngine:
         plan = allocate(routine, best.plan)
         unrolled = not self._small and cost.code_bytes(form, plan, True) <= _LARGEST_UNROLLED_BYTES
         size = cost.code_bytes(form, plan, unrolled)
-        return Packed(best.graph, plan, unrolled, cost.counts(plan), best.cycles, size)
+        return Packed(best.picks, best.graph, plan, unrolled, cost.counts(plan), best.cycles, size)
 
     def code(
         self,

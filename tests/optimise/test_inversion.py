@@ -1,0 +1,56 @@
+"""The compiled inversion, on the values that have broken others' (pitfall 4)."""
+
+from random import Random
+
+import pytest
+
+from pairsmith.ir.kernel import Modulus
+from pairsmith.ir.schedule import resting_bound
+from pairsmith.optimise.inversion import divsteps
+from support.libraries import generate, load
+
+CASES = [
+    ("bn254", "x86-64", {}),
+    ("bn254", "cortex-m4", {}),
+    *(
+        pytest.param(*case, marks=pytest.mark.matrix)
+        for case in [
+            ("bn254", "cortex-m0", {}),
+            ("bn254", "cortex-m4", {"opt": "size"}),
+            ("tpm-bn-p256", "x86-64", {}),
+        ]
+    ),
+]
+
+
+@pytest.mark.parametrize(("curve", "target", "options"), CASES)
+def test_corner_cases(curve, target, options):
+    library = generate(curve, target, **options)
+    api = load(curve, target, extra="void invert(fp *out, const fp *a) { fp_inv(out, a); }", **options)
+    modulus, random = Modulus(p := library.curve.p, library.target.word_bits), Random(0)
+    size, stride = modulus.limbs * modulus.word_bits // 8, 1 if target == "x86-64" else 31
+    powers = [1 << k for k in range(0, p.bit_length(), stride)]
+    values = [0, resting_bound(modulus), min(p, resting_bound(modulus)), (p + 1) // 2, *powers]
+    values += [x for k in powers for x in (p - k, k - 1, random.randrange(p))]
+    for stored in values:
+        out = bytearray(size)
+        api.machine.call("invert", out, stored.to_bytes(size, "little"))
+        result = int.from_bytes(out, "little")
+        assert result <= resting_bound(modulus)
+        assert result % p == (stored % p and pow(stored, -1, p) * modulus.radix**2 % p)
+
+
+def test_the_number_of_steps_suffices_for_every_small_input():
+    def steps(f, g):
+        twice_delta, count = 1, 0
+        while g:
+            swap = twice_delta > 0 and g % 2
+            twice_delta, f, g = (
+                (2 - twice_delta, g, (g - f) // 2) if swap else (2 + twice_delta, f, (g + g % 2 * f) // 2)
+            )
+            count += 1
+        return count
+
+    for bits in range(2, 9):
+        assert max(steps(f, g) for f in range(1, 1 << bits, 2) for g in range(f)) <= divsteps(bits)
+    assert divsteps(256) == 591

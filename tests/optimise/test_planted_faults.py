@@ -1,0 +1,146 @@
+"""Each checker of formulas and schedules refuses a fault that is planted for it."""
+
+from dataclasses import replace
+from functools import cache
+
+import pytest
+
+from pairsmith.curve.load import load_curve
+from pairsmith.errors import ProofError
+from pairsmith.formulas import fields, products
+from pairsmith.formulas.lines import COORDINATES
+from pairsmith.ir import matrix
+from pairsmith.ir.graph import Linear, Product
+from pairsmith.ir.kernel import Fold, Sum, Trim
+from pairsmith.ir.program import Routine, routine_calls
+from pairsmith.optimise.options import Options
+from pairsmith.optimise.plan import plan_pairing
+from pairsmith.optimise.scalar import ScalarBackend, unit_field
+from pairsmith.prove import formulas
+from pairsmith.prove.ranges import check_ranges
+from pairsmith.prove.translation import check_translation
+from pairsmith.targets.registry import find_target
+
+CURVE = load_curve("bn254")
+
+
+@cache
+def backend():
+    return ScalarBackend(unit_field(CURVE), find_target("x86-64"), small=False)
+
+
+def mutants(schedule, mutate):
+    """The schedule with each operation in turn replaced, where `mutate` has a replacement."""
+    for at, step in enumerate(schedule.steps):
+        for index, op in enumerate(step.kernel.ops if step.kernel else ()):
+            if faulty := mutate(op):
+                ops = (*step.kernel.ops[:index], faulty, *step.kernel.ops[index + 1 :])
+                changed = replace(step, kernel=replace(step.kernel, ops=ops))
+                yield replace(schedule, steps=(*schedule.steps[:at], changed, *schedule.steps[at + 1 :]))
+
+
+FAULTS = {
+    "no offset": lambda op: isinstance(op, Sum) and op.constant and replace(op, constant=0),
+    "offset not a multiple": lambda op: (
+        isinstance(op, Sum) and op.constant and replace(op, constant=op.constant + 1)
+    ),
+    "trim for a fold": lambda op: isinstance(op, Fold) and Trim(op.x, op.words),
+    "fold too low": lambda op: isinstance(op, Fold) and replace(op, bits=CURVE.p.bit_length()),
+}
+
+
+@pytest.mark.parametrize("fault", FAULTS)
+def test_ranges(fault):
+    schedule = backend().compiled(fields.multiply(CURVE.gt_field)).schedule
+    check_ranges(schedule, {})
+    faulty = list(mutants(schedule, FAULTS[fault]))[-6:]
+    assert faulty
+    for mutant in faulty:
+        with pytest.raises(ProofError):
+            check_ranges(mutant, {})
+
+
+def test_translation_sees_a_wrong_sign():
+    optimised = backend().compiled(fields.multiply(CURVE.gt_field))
+
+    def negate_a_term(op):
+        return isinstance(op, Sum) and replace(op, terms=((-op.terms[0][0], op.terms[0][1]), *op.terms[1:]))
+
+    for mutant in list(mutants(optimised.schedule, negate_a_term))[::9]:
+        with pytest.raises(ProofError):
+            check_translation(mutant, optimised.graph)
+
+
+def test_translation_sees_an_output_written_too_soon():
+    optimised = backend().compiled(fields.multiply(CURVE.gt_field))
+    steps = optimised.schedule.steps
+    early = replace(steps[-1], arguments=steps[0].arguments, kernel=steps[0].kernel)
+    with pytest.raises(ProofError):
+        check_translation(replace(optimised.schedule, steps=(early, *steps)), optimised.graph)
+
+
+def spoiled(routine, position):
+    """The routine with one sum or product of its graph changed."""
+
+    def trace(unit, choices):
+        graph = routine.trace(unit, choices)
+        places = [at for at in graph.live() if isinstance(graph.nodes[at], Linear | Product)]
+        if not places:
+            graph.output(
+                min(graph.outputs, key=repr),
+                graph.constant((5,) * graph.degrees[min(graph.outputs.values())]),
+            )
+            return graph
+        at = places[round(position * (len(places) - 1))]
+        node = graph.nodes[at]
+        first = node.terms[0] if isinstance(node, Linear) else (matrix.diagonal(graph.degrees[at]), node.a)
+        graph.nodes[at] = Linear((*getattr(node, "terms", ()), first))
+        return graph
+
+    return Routine(routine.name, routine.summary, routine.outputs, routine.inputs, trace)
+
+
+@pytest.mark.parametrize("coordinates", COORDINATES)
+def test_every_definition_refuses_a_spoiled_formula(coordinates):
+    used = routine_calls(plan_pairing(CURVE, Options(), coordinates, backend(), {}).pairing.whole)
+    statements = {r: rest for r, *rest in formulas.statements(CURVE, "optimal-ate", coordinates)}
+    for routine in used:
+        picks = backend().compiled(routine).picks
+        formulas.check_formula(routine, picks, *statements[routine])
+        for position in (0, 0.5, 1) if not routine.name.endswith("_prepare") else ():
+            with pytest.raises(ProofError, match="does not equal"):
+                formulas.check_formula(spoiled(routine, position), picks, *statements[routine])
+
+
+def test_a_spoiled_preparation_fails_the_steps(monkeypatch):
+    steps = formulas.stepper(CURVE, "projective", "g2", False)
+    monkeypatch.setitem(vars(steps), "prepare", spoiled(steps.prepare, 0))
+    statements = {r: rest for r, *rest in formulas.statements(CURVE, "optimal-ate", "projective")}
+    with pytest.raises(ProofError):
+        formulas.check_formula(steps.double, {}, *statements[steps.double])
+
+
+def test_an_emitted_graph_must_be_the_proved_one():
+    multiply = fields.multiply(CURVE.gt_field)
+    best = backend().compiled(multiply)
+    other = spoiled(multiply, 0.5).trace(backend().unit, formulas.Choices(best.picks))
+    with pytest.raises(ProofError, match="not the formula that was proved"):
+        formulas.check_formulas(CURVE, "optimal-ate", "projective", {multiply: (best.picks, other)})
+
+
+def test_a_routine_without_a_definition_is_refused():
+    with pytest.raises(ProofError, match="no definition"):
+        formulas.check_formulas(CURVE, "optimal-ate", "projective", {fields.add(CURVE.gt_field): ({}, None)})
+
+
+@pytest.mark.parametrize("degree", [2, 3, 5, 6])
+def test_variants_hold_over_any_ring(degree):
+    for square, table in enumerate((products.PRODUCTS, products.SQUARES)):
+        for variant in (v for v in table.values() if v.degree in (None, degree)):
+            formulas.check_variant(variant, square, degree)
+            for wrong in (
+                replace(variant, scale=variant.scale + 1),
+                *[replace(variant, needs=None)] * bool(variant.needs),
+            ):
+                with pytest.raises(ProofError):
+                    formulas.check_variant(wrong, square, degree)
