@@ -128,6 +128,27 @@ def test_no_branch_or_address_depends_on_a_secret(numbers):
 
 
 @BOTH
+def test_no_secret_is_left_on_the_stack(numbers):
+    """Two runs on different secrets leave the same stack, but for a few saved registers."""
+    api = load(spec_file(*numbers), "portable", emulate=True)
+    stacks = {}
+    for n in (0x1234567_89ABCDEF, 0x7654321_FEDCBA98):
+        p = api.make("g1", "g1_mul", api.generator("g1"), api.scalar(n))
+        e = api.make("gt", "pairing", p, p)
+        calls = {
+            "pairing": (p, p),
+            "g1_mul": (p, api.scalar(n)),
+            "gt_exp": (e, api.scalar(n)),
+            "gt_mul": (e, e),
+        }
+        for function, inputs in calls.items():
+            api.call(function, api.new("gt"), *inputs)
+            stacks.setdefault(function, []).append(api.machine.stack()[-(1 << 15) :])
+    for function, (one, other) in stacks.items():
+        assert sum(a != b for a, b in zip(one, other, strict=True)) <= 32, function
+
+
+@BOTH
 def test_the_group_api_matches_the_reference(numbers):
     spec = spec_file(*numbers)
     api, curve, random = load(spec, "x86-64"), shipped(spec), Random(5)

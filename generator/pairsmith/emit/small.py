@@ -11,7 +11,7 @@ from pairsmith.emit.templates import render
 from pairsmith.formulas.small import tower
 from pairsmith.formulas.small.points import Points
 from pairsmith.ir.graph import Slot
-from pairsmith.ir.program import Function, Record, Routine, Shape, Variable, reachable, shape_name
+from pairsmith.ir.program import Function, Record, Routine, Shape, Variable, calls, reachable, shape_name
 from pairsmith.kernels.slices import Slices
 from pairsmith.optimise.notation import member_path
 from pairsmith.optimise.small import Lowered, Operand, Operation
@@ -97,6 +97,7 @@ class SmallSource:
                 aliases + [self._struct(shape, name, "") for name, shape in self._private.items()]
             ),
             multipliers=self.multipliers,
+            stack_elements=max(map(self._depth, functions)),
             functions="\n\n".join(texts),
             api=api.rstrip(),
         )
@@ -109,6 +110,16 @@ class SmallSource:
         header = render("library/library.h", **values, types="\n".join(types), sections=sections)
         return {f"{prefix}.h": render("small/warning.h", **values) + header, f"{prefix}.c": source}
 
+    def _depth(self, function: Function) -> int:
+        """The most elements of Fq that are on the stack below a call, apart from the kernels'."""
+        if isinstance(function, Routine):
+            lowered, temporaries = self.plan.backend.compiled(function), list[str]()
+            list(self._calls(function, lowered, temporaries))
+            inverts = lowered.uses["inv"] > 0
+            return len(temporaries) + (self._depth(self._roots[0]) if inverts else 0)
+        callees = {call.callee for call, _ in calls(function.body)}
+        return sum(v.shape.degree for v in function.locals) + max(map(self._depth, callees))
+
     def _struct(self, shape: Shape, name: str, prefix: str) -> str:
         if isinstance(shape, Field) and not shape.steps:
             kind = f"uint{self.slices.width}_t" if shape.p == 2 else f"{prefix}slice"
@@ -118,7 +129,7 @@ class SmallSource:
     def _routine_text(self, routine: Routine) -> str:
         lowered = self.plan.backend.compiled(routine)
         temporaries: list[str] = []
-        calls = list(self._calls(routine, lowered, temporaries))
+        statements = list(self._calls(routine, lowered, temporaries))
         read = {x.param for op in lowered.operations for x in op.operands if isinstance(x, Slot)}
         unused = [f"(void){v.name};" for at, v in enumerate(routine.inputs) if at not in read]
         counts = " + ".join(
@@ -126,7 +137,7 @@ class SmallSource:
         )
         head = f"/* {routine.summary}. {counts or 'No arithmetic'}. */\n"
         head += f"NOINLINE {signature(routine, routine.name)}"
-        return block(head, declare(("fp", name) for name in temporaries), unused + calls)
+        return block(head, declare(("fp", name) for name in temporaries), unused + statements)
 
     def _calls(self, routine: Routine, lowered: Lowered, temporaries: list[str]) -> Iterator[str]:
         """An output is written in place only once no input that it may alias is still to be read."""
