@@ -103,3 +103,9 @@ def test_gen_refuses_and_says_why(flags, cause, tmp_path, capsys):
 def test_the_generator_rule_is_frozen_where_no_short_x_is_on_the_curve():
     curve = curve_from_text("characteristic: 2\nfield_polynomial: x^353 + x^69 + 1\nb: 1", "long.yaml")
     assert curve.cofactor == 1 and curve.g1[0][0] in [257**j for j in range(4, 40)]
+
+
+def test_count_compares_every_pairing(capsys):
+    assert run(["count", "--curve", "ss3-163", "--pairing", "all"]) == 0
+    rows = [line.split()[0] for line in capsys.readouterr().out.splitlines() if " affine " in line]
+    assert rows == ["eta-t", "tate", "weil", "squared-tate", "squared-weil"]
