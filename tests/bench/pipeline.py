@@ -45,6 +45,15 @@ PIPELINES = {
     }),
 }  # fmt: skip
 
+# No path depends on the data, so any bytes will do as arguments.
+OPERATIONS = {
+    "pairing": lambda api: ("pairing", api.new("gt"), api.new("g1"), api.new("g2")),
+    "product-2": lambda api: ("pairing_product", api.new("gt"), api.new("g1", 2), api.new("g2", 2), 2),
+    "gt-exp": lambda api: ("gt_exp", api.new("gt"), api.new("gt"), api.scalar(1)),
+    "g1-mul": lambda api: ("g1_mul", api.new("g1"), api.new("g1"), api.scalar(1)),
+    "g2-mul": lambda api: ("g2_mul", api.new("g2"), api.new("g2"), api.scalar(1)),
+}
+
 _CLASSES = {
     "multiply": "vpmadd52",
     "multiply64": "vpmul",
@@ -186,21 +195,25 @@ def cycles(executed, pipeline):
 @click.option("--curve", "curves", multiple=True, default=["bn254", "alt-bn128", "bls12-381"])
 @click.option("--cc", help="The compiler.")
 @click.option("--profile", is_flag=True, help="List the costliest routines.")
-def main(curves, cc, profile):
+@click.option(
+    "--operation", "operations", multiple=True, default=["pairing"], type=click.Choice(list(OPERATIONS))
+)
+def main(curves, cc, profile, operations):
     for curve in curves:
         library = libraries.generate(curve, "x86-64-ifma")
         # The trace skips vector instructions, so the compiler must not move pointers with them.
         build = libraries.build(library, CORES["x86-64"], cc, ("-fno-tree-slp-vectorize",))
         api = Api(build, Emulator(build.image))
-        arguments = api.new("gt"), api.generator("g1"), api.generator("g2")
-        executed = trace(build.image, build.directory / "image.elf", f"{library.prefix}_pairing", *arguments)
-        products = sum(instruction.unit == "multiply" for instruction, _, _ in executed)
-        click.echo(f"{curve}: {len(executed):,} instructions, {products:,} of them IFMA")
-        for name, pipeline in PIPELINES.items():
-            shares = cycles(executed, pipeline)
-            click.echo(f"  {name}: {shares.total():,} modelled cycles")
-            for function, share in shares.most_common(8 * profile):
-                click.echo(f"    {share:>10,}  {function}")
+        for operation in operations:
+            function, *arguments = OPERATIONS[operation](api)
+            executed = trace(build.image, build.directory / "image.elf", api.symbol(function), *arguments)
+            products = sum(instruction.unit == "multiply" for instruction, _, _ in executed)
+            click.echo(f"{curve} {operation}: {len(executed):,} instructions, {products:,} of them IFMA")
+            for name, pipeline in PIPELINES.items():
+                shares = cycles(executed, pipeline)
+                click.echo(f"  {name}: {shares.total():,} modelled cycles")
+                for routine, share in shares.most_common(10 * profile):
+                    click.echo(f"    {share:>10,}  {routine}")
 
 
 if __name__ == "__main__":

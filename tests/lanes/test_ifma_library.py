@@ -1,9 +1,9 @@
 """Whole libraries with the real instructions, on emulated CPUs that have them and that do not."""
 
-
 from dataclasses import replace
 
 import pytest
+
 from pairsmith.run.api import Api
 from pairsmith.run.cores import CORES
 from support import libraries
@@ -33,11 +33,15 @@ def api_on(directory, compiler, **cpu):
         (None, "broadwell_ult", NO_512_BIT_STATE, False),
     ],
 )
-def test_lanes_run_only_where_they_can_and_agree_with_the_scalar_code(tmp_path, compiler, cpu, state, in_lanes):
+def test_lanes_run_only_where_they_can_and_agree_with_the_scalar_code(
+    tmp_path, compiler, cpu, state, in_lanes
+):
     api, scalar = api_on(tmp_path, compiler, cpu=cpu, state=state), libraries.load("bls12-381", "x86-64")
     assert api.machine.call("lanes_run") == 2 * in_lanes
     p, q, n = scalar.generator("g1"), scalar.generator("g2"), scalar.scalar(3**160)
     value = scalar.make("gt", "pairing", p, q)
     calls = [("pairing", p, q), ("gt_exp", value, n), ("pairing_product", p + p, q + q, 2)]
     for call in calls if in_lanes else calls[:1]:
-        assert scalar.encode("gt", api.make("gt", *call)) == scalar.encode("gt", scalar.make("gt", *call)), call[0]
+        assert scalar.encode("gt", api.make("gt", *call)) == scalar.encode("gt", scalar.make("gt", *call)), (
+            call[0]
+        )

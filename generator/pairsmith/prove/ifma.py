@@ -141,17 +141,21 @@ class _Checker:
                 self.require(all(map(self.is_stored, lanes)), "an inversion's operand is out of range")
                 return [_Lane(x.residue and pow(x.residue, -1, p), 0, 2 * p, 1, True) for x in lanes]
 
-    def run(self, op: Op) -> None:
+    def run(self, op: Op) -> tuple[int, int]:
         self.require(op.out.kind not in ("input", "table"), "a constant is overwritten")
-        self.vectors[op.out] = self.result(op)
+        lanes = self.vectors[op.out] = self.result(op)
         if op.out.kind == "output":
             for param, variable in enumerate(self.routine.inputs):
                 if variable.shape == self.routine.outputs[op.out.param].shape:
                     self.vectors.pop(Place("input", op.out.at, param), None)
+        return min(x.low for x in lanes), max(x.high for x in lanes)
 
 
-def check_plan(form: Format, routine: Routine, graph: Graph, plan: Plan) -> None:
-    """From inputs in stored form the plan gives the graph's outputs in stored form, even if they alias."""
+def check_plan(form: Format, routine: Routine, graph: Graph, plan: Plan) -> list[tuple[int, int]]:
+    """From inputs in stored form the plan gives the graph's outputs in stored form, even if they alias.
+
+    Returns the bounds of each operation's result.
+    """
     checker, random, p = _Checker(form, routine), Random(routine.name), form.p
     checker.require(2 * p <= form.stored < form.radix, "the stored form is out of range")
     inputs = [tuple(random.randrange(p) for _ in range(v.shape.degree)) for v in routine.inputs]
@@ -163,10 +167,10 @@ def check_plan(form: Format, routine: Routine, graph: Graph, plan: Plan) -> None
     for at, table in enumerate(plan.tables):
         checker.require(all(0 <= x < form.radix for x in table), "a constant is out of range")
         checker.vectors[Place("table", at)] = [_Lane(x * over_radix % p, x, x, 1, True) for x in table]
-    for op in plan.ops:
-        checker.run(op)
+    bounds = [checker.run(op) for op in plan.ops]
     for slot, (expected,) in evaluate(graph, inputs).items():
         at = form.positions(routine.outputs[slot.param].shape)[slot.offset]
         found = checker.lane(Place("output", at // LANES, slot.param), at % LANES)
         checker.require(found.residue == expected, "an output differs from the formula")
         checker.require(checker.is_stored(found), "an output is out of range")
+    return bounds

@@ -15,6 +15,7 @@ from pairsmith.ir.program import Routine, Shape
 from pairsmith.lanes.engine import LaneCode
 from pairsmith.lanes.ifma import cost
 from pairsmith.lanes.ifma.allocate import allocate
+from pairsmith.lanes.ifma.equations import equation, legend, range_text
 from pairsmith.lanes.ifma.planner import longest_sum, plans
 from pairsmith.lanes.ifma.polish import polished
 from pairsmith.lanes.ifma.printer import Printer
@@ -22,6 +23,7 @@ from pairsmith.lanes.ifma.stages import flatten
 from pairsmith.lanes.ifma.support import support_code
 from pairsmith.lanes.ifma.timing import schedule
 from pairsmith.lanes.ifma.variants import explore
+from pairsmith.optimise.explanation import Explanation, Rival
 from pairsmith.optimise.options import Options
 from pairsmith.prove.ifma import check_plan
 
@@ -42,6 +44,7 @@ _COMPILERS = "(defined(__clang__) ? __clang_major__ >= 9 : __GNUC__ >= 8 && !def
 @dataclass(frozen=True)
 class Packed:
     picks: Mapping[str, str]
+    rivals: Sequence[Rival]
     graph: Graph
     plan: Plan
     unrolled: bool
@@ -52,12 +55,14 @@ class Packed:
 
 class _Draft(NamedTuple):
     cycles: float
+    picks: Mapping[str, str]
     graph: Graph
     plan: Plan
-    picks: Mapping[str, str]
 
 
 class IfmaEngine:
+    unit_of_cost = "modelled cycles"
+
     def __init__(self, curve: Curve, modulus: Modulus, options: Options) -> None:
         self._curve, self._modulus = curve, modulus
         self._small = options.opt == "size"
@@ -77,31 +82,41 @@ class IfmaEngine:
     def _pack(self, routine: Routine) -> Packed:
         form = self.format
         inputs, outputs = ([form.positions(v.shape) for v in x] for x in (routine.inputs, routine.outputs))
+        effort = _EFFORT * self._curve.k // 12
         drafts: list[_Draft] = []
+        rivals: list[Rival] = []
 
         def build(choices: Choices) -> tuple[float, int]:
             graph = routine.trace(self._curve.base_field, choices)
             staged = flatten(graph, longest_sum(form), inputs, outputs)
             found = [
-                _Draft(schedule(form, plan.ops)[0], graph, plan, choices.taken)
+                _Draft(schedule(form, plan.ops)[0], choices.taken, graph, plan)
                 for plan in plans(form, staged)
             ]
             drafts.extend(found)
+            rivals.append(Rival(choices.taken, min(draft.cycles for draft in found)))
             # An inversion takes far longer than any variant saves.
             inverts = any(stage.inverses for stage in staged.stages)
-            return min(draft.cycles for draft in found), _EFFORT if inverts else len(graph.nodes)
+            return rivals[-1].cost, effort if inverts else len(graph.nodes)
 
         def finished(draft: _Draft) -> _Draft:
             cycles, ops = schedule(form, polished(draft.plan.ops))
-            return _Draft(cycles, draft.graph, Plan(tuple(ops), draft.plan.tables), draft.picks)
+            return draft._replace(cycles=cycles, plan=Plan(tuple(ops), draft.plan.tables))
 
-        explore(self._curve.k, _EFFORT * self._curve.k // 12, build)
+        explore(self._curve.k, effort, build)
         by_cycles = attrgetter("cycles")
         best = min(map(finished, sorted(drafts, key=by_cycles)[:_FINALISTS]), key=by_cycles)
         plan = allocate(routine, best.plan)
         unrolled = not self._small and cost.code_bytes(form, plan, True) <= _LARGEST_UNROLLED_BYTES
         size = cost.code_bytes(form, plan, unrolled)
-        return Packed(best.picks, best.graph, plan, unrolled, cost.counts(plan), best.cycles, size)
+        rivals.sort(key=attrgetter("cost"))
+        return Packed(best.picks, rivals, best.graph, plan, unrolled, cost.counts(plan), best.cycles, size)
+
+    def explain(self, routine: Routine) -> Explanation:
+        form, packed = self.format, self.compiled(routine)
+        bounds = zip(packed.plan.ops, check_plan(form, routine, packed.graph, packed.plan), strict=True)
+        steps = [(equation(routine, op), range_text(form, op, *span)) for op, span in bounds]
+        return Explanation(steps, packed.rivals, legend(form))
 
     def code(
         self,
