@@ -14,6 +14,8 @@ class WindowMachine(Machine):
     word_bits = 32
     stream = 1
     """How many words of the multiplicand and of the total a pass loads together."""
+    row_stream = 1
+    """The same where the multiplier is a single word."""
 
     @abstractmethod
     def accumulate(self, a: Value, x: Value, c: Value, t: Value) -> tuple[Value, Value]:
@@ -44,7 +46,7 @@ class WindowMachine(Machine):
     ) -> list[Value]:
         columns = min(len(a), words)
         total = self.padded(total, words)
-        stream = self.stream if len(xs) > 1 else self.burst
+        stream = self.stream if len(xs) > 1 else self.row_stream
         result: list[Value] = []
         self.fetch(xs)
         for start in range(0, columns, stream):

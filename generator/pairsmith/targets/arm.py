@@ -163,6 +163,7 @@ class WideArm(Arm):
 
     burst = 4
     stream = 2
+    row_stream = 4
     block = 4
     small_block = 2
     unroll_limbs = 16
