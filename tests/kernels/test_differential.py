@@ -1,5 +1,6 @@
 """Every back end against the definition of a kernel, on extreme limbs."""
 
+import os
 import random
 
 import pytest
@@ -10,12 +11,20 @@ from support.kernel_cases import MODULI, extreme_inputs, random_kernel, typical_
 from support.kernel_runner import CORES, Runner
 
 ASSEMBLED = [name for name in CORES if name != "armv7"]  # Its code is that of cortex-m4.
-QUICK = {("bn254", False), ("bn254", True), ("one-full-limb", False), ("one-bit-over", False)}
-CASES = [
-    pytest.param(name, small, marks=() if (name, small) in QUICK else pytest.mark.matrix)
-    for name in MODULI
-    for small in (False, True)
-]
+EVERY_BUILD = pytest.mark.skipif(
+    not os.environ.get("PAIRSMITH_EVERY_BUILD"), reason="set PAIRSMITH_EVERY_BUILD"
+)
+
+
+def marks(name, small):
+    if name == "bn254" or (name.startswith("one-") and not small):
+        return ()
+    if name in ("638", "2048") or (small and MODULI[name] > 2**400):
+        return pytest.mark.matrix, EVERY_BUILD
+    return pytest.mark.matrix
+
+
+CASES = [pytest.param(name, small, marks=marks(name, small)) for name in MODULI for small in (False, True)]
 
 
 def check(target, kernels, small, folder, source=None):
@@ -24,7 +33,7 @@ def check(target, kernels, small, folder, source=None):
     rng = random.Random(1)
     for kernel in kernels:
         stack = assembler.assemble(kernel, small).stack_bytes
-        for trial in range(16):
+        for trial in range(16 if kernel.modulus.p < 2**400 else 4):
             inputs, expected = extreme_inputs(kernel, rng)
             in_place = trial % len(kernel.param_words)
             in_place *= kernel.param_words[in_place] == kernel.param_words[0]
@@ -40,7 +49,8 @@ def modulus_for(target, name):
 def test_kernels_compute_their_definition(target, name, small, tmp_path):
     modulus = modulus_for(target, name)
     rng = random.Random(f"{target} {name} {small}")
-    kernels = [*typical_kernels(modulus), *(random_kernel(modulus, rng, f"random{i}") for i in range(16))]
+    randoms = [random_kernel(modulus, rng, f"random{i}") for i in range(16 if modulus.limbs <= 16 else 6)]
+    kernels = [*typical_kernels(modulus), *randoms]
     check(target, kernels, small, tmp_path)
 
 

@@ -42,8 +42,12 @@ def reduce(machine: Machine, t: Number, words: int, destination: Destination) ->
     n = machine.modulus.limbs
     total = machine.padded(t, n)
     if machine.looped:
-        k = _loop_block(machine)
-        start = _in_buffer(machine, total)
+        head, k = _loop_shape(machine)
+        start = machine.buffer(n)
+        if head:
+            machine.reduce(total, head, n, machine.slots(start, n))
+        else:
+            machine.copy(total, machine.slots(start, n))
         with machine.loop(n // k, 1):
             total = machine.read(start, n)
             machine.reduce(total, k, n, machine.slots(start, n, total))
@@ -57,49 +61,61 @@ def reduce(machine: Machine, t: Number, words: int, destination: Destination) ->
 def montgomery(machine: Machine, pairs: Sequence[Pair], words: int, destination: Destination) -> list[Value]:
     """MontMul, reducing after each block."""
     n = machine.modulus.limbs
+
+    def round_of(total: Number, blocks: Sequence[Number], into: Destination) -> list[Value]:
+        k = len(blocks[0])
+        for (a, _), xs in zip(pairs, blocks, strict=True):
+            total = machine.multiply_add(total, a, xs, words + k, machine.scratch(words + k))
+        return machine.reduce(total, k, words, into)
+
     if machine.looped:
-        k = _loop_block(machine)
-        starts = [_in_memory(machine, b) for _, b in pairs]
-        start = _in_buffer(machine, machine.padded((), words))
+        head, k = _loop_shape(machine)
+        starts = [_in_memory(machine, b[head:]) for _, b in pairs]
+        start = machine.buffer(words)
+        if head:
+            round_of((), [b[:head] for _, b in pairs], machine.slots(start, words))
+        else:
+            machine.copy(machine.padded((), words), machine.slots(start, words))
         with machine.loop(n // k, k * machine.word_bytes) as counter:
-            old = total = machine.read(start, words)
-            for (a, _), b_start in zip(pairs, starts, strict=True):
-                xs: Number = machine.read(machine.indexed(b_start, counter), k)
-                total = machine.multiply_add(total, a, xs, words + k, machine.scratch(words + k))
-            machine.reduce(total, k, words, machine.slots(start, words, old))
+            total = machine.read(start, words)
+            xs = [machine.read(machine.indexed(b_start, counter), k) for b_start in starts]
+            round_of(total, xs, machine.slots(start, words, total))
         return _deliver(machine, machine.read(start, words), destination)
     if len(pairs) == 1 and pairs[0][0] == pairs[0][1] and (square := machine.square(pairs[0][0], ())):
         return reduce(machine, square, words, destination)
     total = []
     for block in blocks(machine):
-        k = len(block)
-        for a, b in pairs:
-            xs = b[block.start : block.stop]
-            total = machine.multiply_add(total, a, xs, words + k, machine.scratch(words + k))
-        total = machine.reduce(total, k, words, destination if block.stop == n else machine.scratch(words))
+        into = destination if block.stop == n else machine.scratch(words)
+        total = round_of(total, [b[block.start : block.stop] for _, b in pairs], into)
     return total
 
 
 def _looped_multiply(machine: Machine, a: Number, b: Number, destination: Destination) -> list[Value]:
-    n, k = machine.modulus.limbs, _loop_block(machine)
-    b_start = _in_memory(machine, b)
+    n, (head, k) = machine.modulus.limbs, _loop_shape(machine)
+    b_start = _in_memory(machine, b[head:])
     low = machine.buffer(2 * n)
     high = low.plus(n * machine.word_bytes)
-    machine.copy(machine.padded((), n), machine.slots(high, n))
+    if head:
+        machine.multiply_add((), a, b[:head], n + head, machine.slots(low, head) + machine.slots(high, n))
+    else:
+        machine.copy(machine.padded((), n), machine.slots(high, n))
     with machine.loop(n // k, k * machine.word_bytes) as counter:
         total = machine.read(high, n)
         xs = machine.read(machine.indexed(b_start, counter), k)
-        into = machine.slots(machine.indexed(low, counter), k) + machine.slots(high, n, total)
+        finished = machine.indexed(low, counter).plus(head * machine.word_bytes)
         expired, machine.expired = machine.expired, []  # These stores go by pointer, but not to the output.
-        machine.multiply_add(total, a, xs, n + k, into)
+        machine.multiply_add(total, a, xs, n + k, machine.slots(finished, k) + machine.slots(high, n, total))
         machine.expired = expired
     return _deliver(machine, machine.read(low, 2 * n), destination)
 
 
-def _loop_block(machine: Machine) -> int:
+def _loop_shape(machine: Machine) -> tuple[int, int]:
+    """The words taken by a pass before the loop, and by each trip. Small code has no such pass."""
     n = machine.modulus.limbs
-    most = min(machine.small_block if machine.small else machine.block, n // 2)
-    return max(k for k in range(1, most + 1) if n % k == 0)
+    if machine.small:
+        return 0, max(k for k in range(1, min(machine.small_block, n // 2) + 1) if n % k == 0)
+    k = len(blocks(machine)[0])
+    return n % k, k
 
 
 def _exactly(destination: Destination, words: int) -> list[Slot | None]:
@@ -109,12 +125,6 @@ def _exactly(destination: Destination, words: int) -> list[Slot | None]:
 def _deliver(machine: Machine, number: list[Value], destination: Destination) -> list[Value]:
     """A number in a buffer needs copying only to firm slots."""
     return machine.copy(number, destination) if is_firm(destination) else number
-
-
-def _in_buffer(machine: Machine, number: Number) -> Place:
-    start = machine.buffer(len(number))
-    machine.copy(number, machine.slots(start, len(number)))
-    return start
 
 
 def _in_memory(machine: Machine, number: Number) -> Place:
@@ -127,4 +137,6 @@ def _in_memory(machine: Machine, number: Number) -> Place:
         for i, value in enumerate(number)
     ):
         return start
-    return _in_buffer(machine, number)
+    start = machine.buffer(len(number))
+    machine.copy(number, machine.slots(start, len(number)))
+    return start

@@ -164,6 +164,7 @@ class WideArm(Arm):
     burst = 4
     stream = 2
     row_stream = 4
+    byte_price = 0.3
     block = 4
     small_block = 2
     unroll_limbs = 16

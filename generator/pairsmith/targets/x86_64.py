@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from pairsmith.ir.kernel import Kernel
 from pairsmith.kernels.instructions import Address, Constant, Instruction, Label, executions, instruction
 from pairsmith.kernels.machine import Destination, Number
 from pairsmith.kernels.program import Bank, Place, Value
@@ -11,6 +12,7 @@ from pairsmith.targets.backend import assembly_target
 
 SCRATCH = ("rax", "rcx", "rdx", "rsi", "rdi", "r8", "r9", "r10", "r11")
 PRESERVED = ("rbx", "rbp", "r12", "r13", "r14", "r15")
+_LIMBS_IN_REGISTERS = 10
 LOW_HALF = 0xFFFFFFFF
 
 
@@ -29,6 +31,10 @@ class X86(RowMachine):
     unroll_limbs = 16
     byte_price = 0.015
     row_costs = (1.9, 2.9)
+
+    def __init__(self, kernel: Kernel, small: bool) -> None:
+        super().__init__(kernel, small)
+        self.block = 1 if self.modulus.limbs <= _LIMBS_IN_REGISTERS else 8
 
     def immediate(self, word: int) -> Value:
         value = super().immediate(word)
@@ -73,19 +79,49 @@ class X86(RowMachine):
         return self.emit(mnemonic, "xm", x, y, commutes=y is not zero)[0]
 
     def row(self, total: Number, a: Number, x: Value, destination: Destination) -> list[Value]:
-        """A first row has one chain, but is measurably faster on Zen with ADCX than with ADD and ADC."""
-        first = not self.significant(total)
+        return self._row(total, a, x, self.zero, destination)
+
+    def _row(self, total: Number, a: Number, x: Value, high: Value, destination: Destination) -> list[Value]:
+        """Also adds the word `high`. Even with one chain, ADCX is measurably faster on Zen than ADC."""
+        first = not self.significant([*total, high])
         zero = self._clear_flags(x)
         result: list[Value] = []
-        high = self.zero
         for i, word in enumerate(total):
-            if i:
+            if i or high is not self.zero:
                 word = high if first else self._chained("adox", word, high, zero)
             low, high = self._product(a[i], x)
             word = low if first and not i else self._chained("adcx", word, low, zero)
             result.append(word)
             self.write([word], destination[i : i + 1])
         return result
+
+    def multiply_add(
+        self, total: Number, a: Number, xs: Number, words: int, destination: Destination = ()
+    ) -> list[Value]:
+        if len(xs) == 1:
+            return super().multiply_add(total, a, xs, words, destination)
+        return self._pass((), total, a, xs, words, destination)
+
+    def reduce(self, total: Number, count: int, words: int, destination: Destination) -> list[Value]:
+        if count == 1:
+            return super().reduce(total, count, words, destination)
+        p = self.constant(self.modulus.p)
+        window, ms = self.padded(total, count), []
+        for _ in range(count):
+            ms.append(self.multiply_low(window[0], self.minus_inverse()))
+            window = self.row([*window, self.zero], [*p[:count], self.zero], ms[-1], ())[1:]
+        return self._pass(window, total[count:], p[count:], ms, words, destination)
+
+    def _pass(
+        self, window: Number, total: Number, a: Number, xs: Number, words: int, destination: Destination
+    ) -> list[Value]:
+        """A row as short as xs for each word of a, so that only a window of the total is held."""
+        total, xs = self.padded(total, words), [*xs, self.zero]
+        result = []
+        for j, word in enumerate(a):
+            low, *window = self._row(self.padded(window, len(xs)), xs, word, total[j], destination[j : j + 1])
+            result.append(low)
+        return result + self.add(window, total[len(a) :], words - len(a), destination[len(a) :])
 
     def double_and_add_squares(self, total: Number, a: Number, destination: Destination) -> list[Value]:
         zero = self._clear_flags(a[0])
