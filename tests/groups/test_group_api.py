@@ -33,6 +33,7 @@ LIBRARIES = [
     case("mnt6-224", g2_model="edwards"),
     case("freeman10-234", opt="size"),
     case("sm9"),
+    case("bls12-381", "armv7-neon"),
 ]
 
 

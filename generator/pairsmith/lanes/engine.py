@@ -44,6 +44,9 @@ class LaneEngine(Explaining, Protocol):
     preferences: Mapping[str, str]
     """The picks from which the search over whole pairings starts."""
 
+    suits_points: bool
+    """Whether point formulas, which have few independent products, run faster in these lanes too."""
+
     def supports(self) -> bool:
         """False if the curve is beyond the engine, so that the scalar kernels must run the pairing."""
 

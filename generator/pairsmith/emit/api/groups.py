@@ -121,8 +121,9 @@ def variables(c: Source) -> Variables:
     setting, order = Setting(c.backend, c.modulus, c.small), Modulus(c.curve.r, c.modulus.word_bits)
     models, splits = {"g1": c.options.g1_model, "g2": c.options.g2_model}, _Splits(order)
     plans = [plan_points(setting, point_group(c.curve, name), model) for name, model in models.items()]
+    in_lanes = c.lanes is not None and c.lanes.engine.suits_points and not c.small
     return {
-        "point_groups": [_points(plan, splits) for plan in plans],
+        "point_groups": [{**_points(plan, splits), "in_lanes": in_lanes} for plan in plans],
         "gt": _gt(c, setting, splits),
         "splits": list(splits.found.values()),
         "half_words": order.limbs + 1,

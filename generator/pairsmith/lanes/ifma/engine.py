@@ -69,6 +69,7 @@ class IfmaEngine:
         self._packed: dict[str, Packed] = {}
         self.format = Format(curve.p, curve.gt_field)
         self.byte_cost = 10.0 if self._small else 0.05
+        self.suits_points = False
         self.preferences: Mapping[str, str] = {}
 
     def supports(self) -> bool:

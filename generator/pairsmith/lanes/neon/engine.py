@@ -29,6 +29,7 @@ _LAYOUTS_TRIED = 4
 
 class NeonEngine:
     unit_of_cost = "instructions"
+    suits_points = True
 
     def __init__(self, curve: Curve, modulus: Modulus, options: Options) -> None:
         self._curve, self._modulus = curve, modulus

@@ -58,7 +58,7 @@ def equations(layout: Layout, routine: Routine, frame: Frame) -> list[str]:
 
 def legend(layout: Layout) -> str:
     return (
-        f"Each value is two lanes of {layout.limbs} signed limbs of {layout.bits} bits, or of their products. "
+        f"Each value is two lanes of {layout.limbs} signed limbs of {layout.bits} bits, or their products. "
         "x.0 is one lane of x, and [a b; c d] a matrix on the lanes. Weight w means w times the range of a "
         f"reduced value, or of a product of two. A factor may weigh {layout.operand_limit}, and what is "
         f"reduced {layout.wide_limit}; other sums may wrap."
