@@ -1,18 +1,53 @@
 """Which libraries the protocol tests run on, and the wire formats written out from their standards."""
 
 from functools import cache
+from itertools import count
 
 import pytest
 
+from pairsmith.curve.field import Step
 from pairsmith.curve.load import catalogue, load_curve
 from pairsmith.reference import encoding
 from pairsmith.run.host import default_core, runs_natively
-from support.libraries import load
+from support.cocks_pinch import cocks_pinch_spec, general_cocks_pinch_spec
+from support.libraries import cached_directory, load
+from support.random_curves import AWKWARD_SHAPES, draw_curve
 
 HOST = "x86-64" if runs_natively("x86-64", default_core("x86-64")) else "portable"
 USUAL = ("bn254", "bls12-381")
-curve_named = cache(load_curve)
+UNSEEN = {
+    "bn-64": lambda: draw_curve(AWKWARD_SHAPES[0]).text,
+    "trinomial-tower": lambda: trinomial_tower(draw_curve(AWKWARD_SHAPES[2])),
+    "quartic-8": lambda: cocks_pinch_spec(8),
+    "general-4": lambda: general_cocks_pinch_spec(4, 40),
+    "general-6": lambda: general_cocks_pinch_spec(6, 40),
+}
+"""Small curves of shapes that the catalogue lacks."""
 each_group = pytest.mark.parametrize("group", ["g1", "g2"])
+
+
+def trinomial_tower(drawn):
+    """Fp2 as a step with a linear term."""
+    fp = drawn.load().base_field
+    c = next(c for c in count(1) if not fp.is_square(fp.embed(1 + 4 * c)))
+    fp2 = fp.extend(Step("i", 2, ((c,), (1,))))
+    n = next(n for n in count() if fp2.admits(Step("w", 6, ((n, 1),))))
+    return f"{drawn.text}tower:\n  - i^2 = i + {c}\n  - w^6 = {n} + i\n"
+
+
+@cache
+def spec_of(name):
+    if name not in UNSEEN:
+        return name
+    text = UNSEEN[name]()
+    return str(
+        cached_directory(name, text, lambda to: (to / f"{name}.yaml").write_text(text)) / f"{name}.yaml"
+    )
+
+
+@cache
+def curve_named(name):
+    return load_curve(spec_of(name))
 
 
 def slow_unless_usual(names):
@@ -20,12 +55,13 @@ def slow_unless_usual(names):
 
 
 every_curve = pytest.mark.parametrize(
-    "name", slow_unless_usual(name for name in catalogue() if not name.startswith(("ss2-", "ss3-")))
+    "name",
+    slow_unless_usual(name for name in (*catalogue(), *UNSEEN) if not name.startswith(("ss2-", "ss3-"))),
 )
 
 
 def library(name):
-    return load(name, HOST)
+    return load(spec_of(name), HOST)
 
 
 def plain_bytes(curve, group, point):

@@ -1,12 +1,12 @@
 """Which protocol examples suit a curve, and the data that they run on."""
 
 import re
-import textwrap
 
 from pairsmith.curve.formats import compressed_format
 from pairsmith.curve.load import load_curve
 from pairsmith.curve.maps import can_hash
 from pairsmith.curve.model import Curve
+from pairsmith.emit.c_types import braced
 from pairsmith.reference import encoding, groups
 
 _DRAND_CURVE = "bls12-381"
@@ -79,5 +79,4 @@ def _wire_identity(curve: Curve) -> tuple[object, ...]:
 
 
 def _c_bytes(data: bytes) -> str:
-    rows = textwrap.fill(", ".join(f"{byte:#04x}" for byte in data), 96)
-    return "{\n" + textwrap.indent(rows, "    ") + "}"
+    return braced([f"{byte:#04x}" for byte in data], 16)

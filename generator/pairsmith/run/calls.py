@@ -71,7 +71,7 @@ class SampleCalls:
             kind, name = parameter.type, parameter.name
             turns = [(turn + seen[kind] + term) % _TERMS for term in range(terms)]
             seen[kind] += parameter.is_const
-            if name == "n":
+            if name == "n" or name.endswith("_n"):
                 arguments.append(terms)
             elif name.endswith("len") and arguments and not isinstance(arguments[-1], int):
                 arguments.append(len(arguments[-1]))
