@@ -103,5 +103,5 @@ def schedule(form: Format, ops: Sequence[Op]) -> tuple[float, list[Op]]:
         for later in followers[at]:
             needs[later].remove(at)
             if not needs[later]:
-                starts[later] = max(ready.get(x, 0) for x in reads(ops[later]))
+                starts[later] = max((ready.get(x, 0) for x in reads(ops[later])), default=0)
     return _CALL + (front + max(ready.values())) / 2, order
