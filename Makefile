@@ -11,7 +11,7 @@ TEST_PACKAGES := bochs bochs-term vgabios catch2 clang-19 clang-format-19 clang-
 	g++-powerpc-linux-gnu gcc-arm-none-eabi libnewlib-arm-none-eabi gcc-riscv64-unknown-elf
 C_SOURCES = $(shell git ls-files 'tests/*.c' 'tests/*.cpp' 'tests/*.h' 'tests/*.hpp' 'templates/harness/*.c')
 
-.PHONY: gen test test-all constant-time lint bench regenerate drift packages clean
+.PHONY: gen test test-all constant-time every-curve lint bench regenerate drift packages clean
 
 gen: $(VENV)/.installed
 	$(BIN)/gen --curve bn254 --target armv7-neon
@@ -25,6 +25,10 @@ test-all: lint drift
 # Every target, built by GCC and by clang at four levels.
 constant-time: $(VENV)/.installed packages
 	PAIRSMITH_EVERY_BUILD=1 $(BIN)/pytest -n $(JOBS) -m '' tests/verify/test_constant_time.py
+
+# Known answers on the whole catalogue, new curves, and every pairing against PARI/GP.
+every-curve: $(VENV)/.installed packages
+	PAIRSMITH_EVERY_BUILD=1 $(BIN)/pytest -n $(JOBS) -m '' tests/pairings
 
 lint: $(VENV)/.installed packages
 	$(BIN)/ruff format --check .

@@ -1,6 +1,5 @@
 """Every back end against the definition of a kernel, on extreme limbs."""
 
-import os
 import random
 
 import pytest
@@ -9,11 +8,9 @@ from pairsmith.ir.kernel import Modulus
 from pairsmith.targets.registry import TARGETS
 from support.kernel_cases import MODULI, extreme_inputs, random_kernel, typical_kernels
 from support.kernel_runner import CORES, Runner
+from support.marks import EVERY_BUILD
 
 ASSEMBLED = [name for name in CORES if name != "armv7"]  # Its code is that of cortex-m4.
-EVERY_BUILD = pytest.mark.skipif(
-    not os.environ.get("PAIRSMITH_EVERY_BUILD"), reason="set PAIRSMITH_EVERY_BUILD"
-)
 
 
 def marks(name, small):
