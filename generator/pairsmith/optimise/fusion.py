@@ -64,7 +64,7 @@ def _may_join(net: Net, outer: Cluster, inner: Cluster, policy: Policy) -> bool:
         return user.kind == "reduce"
     if policy.uniform or kinds["inverse"]:
         return False
-    return result.kind == user.kind == "sum"
+    return result.kind == user.kind == "sum" or (policy.fuse_reductions and kinds["reduce"] == 1)
 
 
 def _limit_operands(net: Net, x: int, limit: int) -> None:

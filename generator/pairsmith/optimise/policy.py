@@ -46,6 +46,8 @@ class Policy:
     """By operation (mul, sqr, scale, fp_mul or fp_sqr), and whether its result is reduced at once."""
     lazy: bool = True
     """Whether sums may be wide."""
+    fuse_reductions: bool = False
+    """Whether a reduction joins the sums around it, at the price of a copy of its code for each."""
     trim: bool = True
     """Whether a conditional subtraction is cheaper than a fold."""
     uniform: bool = False

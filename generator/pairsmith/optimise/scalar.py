@@ -103,7 +103,14 @@ class ScalarBackend:
         """Kernels in C gain little from whole units, so sums may be shared between coefficients."""
         roomy = 0.02 if target.assembler else 0.002
         self.byte_cost = prices.weights.m * (1.5 if small else roomy if costing.fuses_products else 0.1)
-        self.policy = Policy(prices, {}, lazy=not small, trim=costing.trim < costing.fold, uniform=small)
+        self.policy = Policy(
+            prices,
+            {},
+            lazy=not small,
+            fuse_reductions=costing.fuses_products and bool(target.assembler),
+            trim=costing.trim < costing.fold,
+            uniform=small,
+        )
         self._unit_costs: dict[tuple[str, bool], float] = {}
         self.policy = replace(self.policy, units=dict(self._unit_formulas()))
         self.compiled = cache(self._compiled)

@@ -191,13 +191,13 @@ class X86(RowMachine):
 
 
 def _cycles(item: Instruction) -> float:
-    """Fitted to the times of 150 kernels of 4 to 10 limbs on Zen 3. Nine in ten are within 10%."""
+    """Fitted on Zen 3 to kernels of 4 to 10 limbs, with MULX then set to give the fastest pairings."""
     if item.mnemonic == "mov":
         return 0.7 if isinstance(item.operands[0], Address) else 0.02
     return _CYCLES.get(item.mnemonic, 0.33)
 
 
-_CYCLES = {"mulx": 0.6, "adcx": 0.36, "adox": 0.36, "imul": 1.25, "push": 0.25, "pop": 0.25, "ret": 4.0}
+_CYCLES = {"mulx": 0.9, "adcx": 0.36, "adox": 0.36, "imul": 1.25, "push": 0.25, "pop": 0.25, "ret": 4.0}
 _OPCODE_BYTES = {
     **dict.fromkeys(("adcx", "adox", "jne"), 6),
     **dict.fromkeys(("mulx", "rorx"), 5),
