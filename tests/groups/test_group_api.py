@@ -11,7 +11,8 @@ from pairsmith.chains.lattice import cyclotomic, evaluate
 from pairsmith.curve.load import load_curve
 from pairsmith.reference import encoding
 from pairsmith.run.host import default_core, runs_natively
-from support.libraries import load
+from support.cocks_pinch import small_specs
+from support.libraries import cached_directory, load
 from support.points import add, multiply, strangers
 
 HOST = "x86-64" if runs_natively("x86-64", default_core("x86-64")) else "portable"
@@ -26,12 +27,15 @@ LIBRARIES = [
     case("bn254", matrix=False),
     case("bls12-381", matrix=False),
     case("bls12-381", "portable", matrix=False, opt="size"),
-    case("tanaka8-346", matrix=False, g1_model="jacobi-quartic"),
+    case("d1-k4", matrix=False, g1_model="jacobi-quartic"),
+    case("j3375-k2", "cortex-m0", matrix=False),
+    case("d3-k6", "x86-64-ifma"),
+    case("d3-k2", "riscv32", opt="size"),
+    case("d1-k8", "armv7-neon"),
     case("bls12-377", g1_model="edwards"),
     case("bls24-315", opt="size", g1_model="hessian"),
     case("kss18-508", g2_model="hessian"),
     case("mnt6-224", g2_model="edwards"),
-    case("freeman10-234", opt="size"),
     case("sm9"),
     case("bls12-381", "armv7-neon"),
 ]
@@ -78,9 +82,17 @@ def dense_element(curve):
     return tuple(random.Random(j).randrange(curve.p) for j in range(curve.k))
 
 
+@cache
+def spec_path(name):
+    text = small_specs()[name]
+    folder = cached_directory("spec", text, lambda to: (to / f"{name}.yaml").write_text(text))
+    return str(folder / f"{name}.yaml")
+
+
 @pytest.fixture(params=LIBRARIES)
 def library(request):
     name, target, options = request.param
+    name = spec_path(name) if name in small_specs() else name
     return load(name, target, **options), load_curve(name)
 
 
@@ -168,6 +180,12 @@ def test_points_outside_the_group_are_rejected(points):
         assert points.status(point) == points.api.constant("ERROR_SUBGROUP"), point
     for n in (0, 1, -1, 12345):
         assert points.status(points.multiple(n)) == 0
+
+
+def test_cofactor_clearing_lands_in_the_group(points):
+    for message in (b"a", b"b", b"c"):
+        point = points.result("hash", message, 1, b"tag", 3)
+        assert any(point) and points.api.decode(points.name, point)
 
 
 def test_a_point_of_order_r_on_another_curve_is_rejected(points):

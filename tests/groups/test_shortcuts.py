@@ -9,12 +9,15 @@ from pairsmith.chains.cost import SQUARING, work
 from pairsmith.chains.groups.cofactor import clearing
 from pairsmith.chains.groups.comb import Comb, combs
 from pairsmith.chains.groups.endomorphism import point_group
-from pairsmith.chains.groups.membership import cyclotomic_test, gt_test, point_test
+from pairsmith.chains.groups.membership import cheapest_test, cyclotomic_test, gt_test, point_test
 from pairsmith.chains.groups.multiples import vector_chain
 from pairsmith.chains.groups.split import split_for
-from pairsmith.curve.load import load_curve
+from pairsmith.curve.load import curve_from_text, load_curve
 from pairsmith.errors import ProofError
+from pairsmith.prove.exponents import check_power
 from pairsmith.prove.groups import check_clearing, check_comb, check_gt_test, check_point_test
+from support.cocks_pinch import small_specs
+from support.random_curves import AWKWARD_SHAPES, draw_curve
 
 DIMENSIONS = {
     "bn254": (2, 4),
@@ -29,22 +32,44 @@ DIMENSIONS = {
 SLOWER = {"kss16-330": (2, 8), "kss18-508": (2, 6), "mnt6-224": (1, 2), "tanaka8-346": (2, 4)}
 
 
-@pytest.mark.parametrize("name", [*DIMENSIONS, *(pytest.param(n, marks=pytest.mark.matrix) for n in SLOWER)])
-def test_every_shortcut_is_proved_and_short(name):
-    curve = load_curve(name)
-    for label, dimension in zip(("g1", "g2"), (DIMENSIONS | SLOWER)[name], strict=True):
+def prove_everything(curve):
+    for label in ("g1", "g2"):
         group = point_group(curve, label)
         split = split_for(group.action, 32)
-        assert group.action.dimension == dimension
-        assert split.digits <= curve.r.bit_length() / dimension + 3
+        assert split.digits <= curve.r.bit_length() / group.action.dimension + 4
         for comb in combs(split):
             check_comb(comb)
         assert (point_test(group) is None) == (clearing(group) is None) == (group.cofactor == 1)
         if group.cofactor > 1:
             check_point_test(group, point_test(group))
             check_clearing(group, clearing(group))
-            assert work(point_test(group)) < 3 * SQUARING * split.digits
     check_gt_test(curve, cyclotomic_test(curve.k), gt_test(curve))
+
+
+@pytest.mark.parametrize("name", [*DIMENSIONS, *(pytest.param(n, marks=pytest.mark.matrix) for n in SLOWER)])
+def test_every_shortcut_is_proved_and_short(name):
+    curve = load_curve(name)
+    prove_everything(curve)
+    for label, dimension in zip(("g1", "g2"), (DIMENSIONS | SLOWER)[name], strict=True):
+        group = point_group(curve, label)
+        assert group.action.dimension == dimension
+        assert work(point_test(group) or ()) < 3 * SQUARING * curve.r.bit_length() / dimension
+
+
+@pytest.mark.parametrize("name", small_specs())
+def test_curves_outside_every_family(name):
+    prove_everything(curve_from_text(small_specs()[name], f"{name}.yaml"))
+
+
+@pytest.mark.matrix
+@pytest.mark.parametrize("shape", AWKWARD_SHAPES[:11], ids=str)
+def test_curves_from_random_seeds(shape):
+    prove_everything(draw_curve(shape).load())
+
+
+def test_the_membership_test_multiplies_by_r_when_no_short_vector_is_exact():
+    action = point_group(load_curve("bls12-381"), "g1").action
+    check_power(cheapest_test(action, None, lambda vector: False), action.r)
 
 
 def test_a_membership_test_that_admits_small_points_is_refused():

@@ -1,6 +1,7 @@
 """Curves outside every family, by the method of Cocks and Pinch."""
 
 import random
+from functools import cache
 from itertools import count
 
 import gmpy2
@@ -40,3 +41,14 @@ def general_cocks_pinch_spec(k, bits):
         curve = Weierstrass(Field(p), (a,), (b,))
         if not curve.mul(next(curve.points()), p + 1 - t):
             return f"p: {p}\nr: {r}\na: {a}\nb: {b}\n"
+
+
+@cache
+def small_specs():
+    """By name: tiny curves with each kind of automorphism and twist."""
+    specs = {f"j3375-k{k}": general_cocks_pinch_spec(k, 32) for k in (2, 4)}
+    for discriminant, degrees in ((1, (2, 4, 6, 8)), (3, (2, 4, 6, 18))):
+        for k in degrees:
+            numbers = cocks_pinch(k, 0, 32, discriminant)
+            specs[f"d{discriminant}-k{k}"] = "prime: {}\norder: {}\ntrace: {}\n".format(*numbers)
+    return specs

@@ -28,7 +28,7 @@ def point_test(group: PointGroup) -> Chain | None:
         test = group.ring.evaluate(vector, group.endomorphism)
         return group.ring.index(test, group.annihilator) == group.action.r
 
-    return None if group.cofactor == 1 else _cheapest(group.action, group.curve.u, is_exact)
+    return None if group.cofactor == 1 else cheapest_test(group.action, group.curve.u, is_exact)
 
 
 def cyclotomic_test(k: int) -> Chain:
@@ -42,10 +42,10 @@ def gt_test(curve: Curve) -> Chain | None:
     order = evaluate(cyclotomic(curve.k), curve.p)
     if order == curve.r:
         return None
-    return _cheapest(gt_action(curve), curve.u, lambda v: gcd(evaluate(v, curve.p), order) == curve.r)
+    return cheapest_test(gt_action(curve), curve.u, lambda v: gcd(evaluate(v, curve.p), order) == curve.r)
 
 
-def _cheapest(action: Action, seed: int | None, is_exact: Callable[[Vector], bool]) -> Chain:
+def cheapest_test(action: Action, seed: int | None, is_exact: Callable[[Vector], bool]) -> Chain:
     basis = relations(action)
     sums = [
         tuple(x + sign * y for x, y in zip(a, b, strict=True))
