@@ -19,7 +19,7 @@ SHIFTS = (20, 45)
 
 def with_zero_coefficient(curve, position):
     """For t in the twist's field of size q, (c + t)^((q^3 - 1)(q + 1)) is cyclotomic. Times the norm of c + t
-    it is a polynomial in t, so a root of one coefficient's polynomial gives the element, if there is a root."""
+    it is a polynomial in t, so a root of one coefficient's polynomial gives the element, if it has one."""
     gt, low, rng = curve.gt_field, curve.twist.field, random.Random(position)
 
     def times_linear(polynomial, c):

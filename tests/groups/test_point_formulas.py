@@ -6,10 +6,15 @@ from functools import cache
 import pytest
 
 from pairsmith.chains.groups.endomorphism import point_group
+from pairsmith.curve.field import Field
 from pairsmith.curve.load import load_curve
+from pairsmith.errors import ProofError
+from pairsmith.formulas.groups import weierstrass
 from pairsmith.formulas.groups.routines import models, point_routines
 from pairsmith.ir.choices import Choices
+from pairsmith.ir.graph import Value
 from pairsmith.ir.interpret import run_graph
+from pairsmith.prove.points import check_point_formulas
 from support.points import multiply
 
 WEIERSTRASS, HESSIAN, QUARTIC, EDWARDS = "weierstrass", "hessian", "jacobi-quartic", "edwards"
@@ -30,7 +35,7 @@ MODELS_BEYOND_WEIERSTRASS = {
 
 @cache
 def graph(routine, field):
-    return routine.trace(field if field.degree == 2 else field.__class__(field.p), Choices())
+    return routine.trace(field if field.degree == 2 else Field(field.p), Choices())
 
 
 class Interpreter:
@@ -112,3 +117,33 @@ def test_a_failed_addition_stays_recognisable(name):
     for bad in (infinity, failed):
         assert run(law.add, bad, p) == run(law.add, p, bad) == run(law.add, bad, infinity) == failed
         assert run(law.add_mixed, bad, sum(run.multiple(3), ())) == failed
+
+
+@pytest.mark.parametrize(("name", "group"), [("bls12-377", "g1"), ("tanaka8-346", "g2")])
+def test_the_checker_passes_each_formula_and_catches_a_wrong_graph(name, group):
+    run = Interpreter(name, group)
+    points, field = point_routines(run.group), run.field
+    routines = [points.chord, points.mixed_chord, points.tangent, points.along, points.mixed_plus_minus]
+    routines += [points.negate, points.endomorphism(points.affine), points.endomorphism(points.jacobian)]
+    for model in models(run.group).values():
+        routines += [model.double, model.add_mixed_to_double, model.negate, model.normalise, model.lift]
+        routines += [model.add] if model.is_weierstrass else [model.enter, model.leave]
+    chosen = {routine: ({}, graph(routine, field)) for routine in routines}
+    check_point_formulas(run.group, chosen)
+    for routine in routines:
+        wrong = routine.trace(graph(routine, field).unit, Choices())
+        slot = next(iter(wrong.outputs))
+        wrong.output(slot, -Value(wrong, wrong.outputs[slot]))
+        beside = {m.double: chosen[m.double] for m in models(run.group).values() if not m.is_weierstrass}
+        with pytest.raises(ProofError):
+            check_point_formulas(run.group, beside | {routine: ({}, wrong)})
+
+
+def test_the_checker_catches_a_wrong_formula(monkeypatch):
+    run = Interpreter("bn254", "g2")
+    double = point_routines(run.group).base.double
+    for variant in ("product", "square", "cube"):
+        check_point_formulas(run.group, {double: ({"doubling": variant}, None)})
+    monkeypatch.setattr(weierstrass, "_double_by_cube", lambda p: (p[0], p[1], 2 * p[2]))
+    with pytest.raises(ProofError, match="does not equal its definition"):
+        check_point_formulas(run.group, {double: ({"doubling": "cube"}, None)})

@@ -22,6 +22,10 @@ class Lanes:
         self._roots.append(function)
         return f"lane_{function.name}"
 
+    @property
+    def functions(self) -> list[Function]:
+        return reachable(self._roots)
+
     def type(self, shape: Shape) -> str:
         self._shapes[shape] = None
         return f"lane_{shape_name(shape)}"
@@ -62,7 +66,7 @@ class Lanes:
 
     def code(self, prefix: str) -> tuple[LaneCode, str]:
         """The engine's code, and the procedures on top of it."""
-        functions = reachable(self._roots)
+        functions = self.functions
         procedures = [f for f in functions if isinstance(f, Procedure)]
         for variable in variables_of(functions):
             self.type(variable.shape)

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
+from pairsmith.chains.groups.endomorphism import point_group
 from pairsmith.curve.model import Curve
 from pairsmith.curve.names import default_prefix, prefix_problem
 from pairsmith.curve.small import SmallCurve
@@ -16,13 +17,14 @@ from pairsmith.emit.source import Source
 from pairsmith.emit.templates import render
 from pairsmith.errors import InputError
 from pairsmith.ir.kernel import Kernel
-from pairsmith.ir.program import Routine, routine_calls
+from pairsmith.ir.program import Function, Routine, routine_calls
 from pairsmith.ir.schedule import resting_bound
 from pairsmith.optimise.backend import Explaining, total_counts
 from pairsmith.optimise.options import Options
 from pairsmith.optimise.small_plan import plan_small
 from pairsmith.prove.exponents import check_hard_part, check_power
 from pairsmith.prove.formulas import check_formulas
+from pairsmith.prove.points import check_point_formulas
 from pairsmith.prove.ranges import Limits, check_ranges
 from pairsmith.prove.translation import check_translation
 from pairsmith.targets.target import Target
@@ -184,6 +186,14 @@ def _prove(c: Source, backend: Explaining) -> tuple[Limits, list[str]]:
         compiled = {routine: each.compiled(routine) for routine in routine_calls(c.plan.pairing.whole)}
         chosen = {routine: (best.picks, best.graph) for routine, best in compiled.items()}
         check_formulas(c.curve, c.plan.kind, c.plan.coordinates, chosen)
+    emitted: dict[Explaining, list[Function]] = {backend: c.lanes.functions} if c.lanes else {}
+    emitted[c.backend] = c.functions
+    for each, functions in emitted.items():
+        chosen = {
+            f: (each.compiled(f).picks, each.compiled(f).graph) for f in functions if isinstance(f, Routine)
+        }
+        for group in ("g1", "g2"):
+            check_point_formulas(point_group(c.curve, group), chosen)
     limits: Limits = {}
     for routine in c.functions:
         if isinstance(routine, Routine):
@@ -193,6 +203,8 @@ def _prove(c: Source, backend: Explaining) -> tuple[Limits, list[str]]:
     return limits, [
         "the final exponentiation's chains, on exponents",
         "each formula of the pairing against its definition, with SymPy",
+        "point formulas against the chord and tangent, with SymPy; other curve models at random points",
+        "split scalars, membership tests and cofactor clearing, in the ring of endomorphisms",
         "the range of every value in every formula",
         "each optimised formula against its graph, at a random point",
     ]

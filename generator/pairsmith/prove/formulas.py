@@ -57,7 +57,7 @@ def check_formula(
 ) -> None:
     graph = routine.trace(over, Choices(picks, whole_inverses=True))
     algebra = Algebra(_SYMBOLS + sum(v.shape.degree for v in routine.inputs) // over.degree)
-    if not claim(algebra, _runner(routine, graph, algebra)):
+    if not claim(algebra, runner(routine, graph, algebra)):
         raise ProofError(f"the formula for {routine.name} does not equal its definition")
     random = Random(routine.name)
     point = [tuple(random.randrange(over.p) for _ in range(v.shape.degree)) for v in routine.inputs]
@@ -83,7 +83,7 @@ def check_variant(variant: Variant, square: bool, degree: int) -> None:
         raise ProofError(f"the variant {variant.formula.__name__} is not the product that it claims to be")
 
 
-def _runner(routine: Routine, graph: Graph, algebra: Algebra) -> Run:
+def runner(routine: Routine, graph: Graph, algebra: Algebra) -> Run:
     def run(*inputs: Members) -> list[list[Symbolic]]:
         padded = [
             [Symbolic(algebra, field, x.flat) for x, (_, field) in zip(given, members(v.shape), strict=True)]
@@ -125,7 +125,7 @@ def statements(curve: Curve, kind: str, coordinates: str) -> Iterator[_Statement
 def _loop_statements(steps: Stepper, kind: str) -> Iterator[_Statement]:
     curve, group, field = steps.curve, steps.group, steps.curve.twist.field
     preparation = steps.prepare.trace(field, Choices(whole_inverses=True))
-    rule = definitions.Steps(curve, group, steps.coordinates, partial(_runner, steps.prepare, preparation))
+    rule = definitions.Steps(curve, group, steps.coordinates, partial(runner, steps.prepare, preparation))
     # What prepare makes is private to the steps, whose proofs run it.
     yield steps.prepare, field, lambda *_: True
     yield steps.start, field, rule.conversion(from_affine=True)
