@@ -1,26 +1,44 @@
 """Generated NEON code under the emulator: routines against their graphs, linking, and the cost model."""
 
+import json
+import os
 from functools import cache
 from random import Random
 from types import SimpleNamespace
 
 import pytest
+from unicorn import UC_HOOK_CODE
+from unicorn.arm_const import UC_ARM_REG_R0, UC_ARM_REG_R1
 
+from pairsmith.chains.kinds import final_chain, loop_vector
 from pairsmith.curve.load import load_curve
+from pairsmith.emit.c_functions import procedure_text
+from pairsmith.emit.lanes import variables_of
 from pairsmith.formulas import cyclotomic, fields
 from pairsmith.formulas.lines import COORDINATES, stepper
+from pairsmith.formulas.pairing import build_pairing
 from pairsmith.ir.choices import Choices
 from pairsmith.ir.interpret import run_graph
 from pairsmith.ir.kernel import Modulus
-from pairsmith.ir.program import shape_name
+from pairsmith.ir.program import Procedure, Routine, reachable, shape_name
 from pairsmith.lanes.neon.engine import NeonEngine
 from pairsmith.optimise.backend import total_cost
 from pairsmith.optimise.options import Options
 from pairsmith.optimise.plan import best_plan
+from pairsmith.reference.encoding import gt_from_bytes
 from pairsmith.run.cores import CORES
 from pairsmith.run.emulator import Emulator
-from support.libraries import build, generate, load
+from support.libraries import ROOT, build, generate, load
 from support.toy import TOY
+
+KNOWN = json.loads((ROOT / "tests" / "data" / "known_answers.json").read_text())["curves"]
+
+PRELUDE = """
+#include <stdint.h>
+#define MAYBE_UNUSED
+#define NOINLINE __attribute__((noinline))
+#define wipe(object, bytes)
+"""
 
 MACROS = r"""
 .syntax unified
@@ -32,75 +50,104 @@ MACROS = r"""
 """
 
 
-def alone(curve, routines):
-    """An emulator for the engine's code with nothing else, where `run_<routine>` works on stored values."""
-    modulus = Modulus(curve.p, 32)
-    shapes = list({v.shape: None for r in routines for v in r.outputs + r.inputs})
-    code = NeonEngine(curve, modulus, Options()).code("toy", routines, shapes, shapes, shapes)
-    lines = ["#include <stdint.h>", f"typedef struct {{ uint32_t w[{modulus.limbs}]; }} fp;"]
+def alone(curve, engine, functions):
+    """An emulator for the engine's code and nothing else, where `run_<function>` works on stored values."""
+    modulus, everything = Modulus(curve.p, 32), reachable(functions)
+    shapes = list({v.shape: None for v in variables_of(everything)})
+    code = engine.code("toy", [f for f in everything if isinstance(f, Routine)], shapes, shapes, shapes)
+    lines = [PRELUDE, f"typedef struct {{ uint32_t w[{modulus.limbs}]; }} fp;"]
     lines += [
-        f"typedef struct {{ fp c[{s.degree}]; }} {shape_name(s)};" for s in shapes if shape_name(s) != "fp"
+        f"typedef struct {{ fp c[{s.degree}]; }} {shape_name(s)};" for s in shapes if s != curve.base_field
     ]
-    lines += ["void fp_inv(fp *out, const fp *a) { __builtin_trap(); }", code.c]
-    for r in routines:
-        names = [(shape_name(v.shape), f"p{at}") for at, v in enumerate(r.outputs + r.inputs)]
-        lines.append(f"void run_{r.name}({', '.join(f'{t} *{n}' for t, n in names)}) {{")
+    lines += [
+        'NOINLINE void fp_inv(fp *out, const fp *a) { __asm__ volatile("" :: "r"(out), "r"(a) : "memory"); }',
+        code.c,
+    ]
+    lines += [procedure_text(f, "", "lane_") for f in everything if isinstance(f, Procedure)]
+    for f in functions:
+        names = [(shape_name(v.shape), f"p{at}") for at, v in enumerate(f.outputs + f.inputs)]
+        homes, first = [f"&v{n}" for _, n in names], len(f.outputs)
+        if f.outputs[0].shape == f.inputs[0].shape:
+            homes[0] = homes[first]
+        lines.append(f"void run_{f.name}({', '.join(f'{t} *{n}' for t, n in names)}) {{")
         lines += [f"lane_{t} v{n};" for t, n in names]
-        lines += [f"lane_{t}_import(&v{n}, {n});" for t, n in names[len(r.outputs) :]]
-        # The first output takes the place of the first input if it can.
-        homes = [f"&v{n}" for _, n in names]
-        homes[0] = homes[len(r.outputs)] if r.outputs[0].shape == r.inputs[0].shape else homes[0]
-        lines.append(f"lane_{r.name}({', '.join(homes)});")
+        lines += [f"lane_{t}_import(&v{n}, {n});" for t, n in names[first:]]
+        lines.append(f"lane_{f.name}({', '.join(homes)});")
         lines += [
-            f"lane_{t}_export({n}, {home});"
-            for (t, n), home in zip(names, homes[: len(r.outputs)], strict=False)
+            f"lane_{t}_export({n}, {home});" for (t, n), home in zip(names[:first], homes, strict=False)
         ]
         lines.append("}")
     files = {"toy.h": "", "toy.c": "\n".join(lines), "toy_asm.S": MACROS + code.assembly}
-    return Emulator(build(SimpleNamespace(**{**vars(TOY), "files": files}), CORES["armv7-neon"]).image)
+    library = SimpleNamespace(**{**vars(TOY), "files": files})
+    machine = Emulator(build(library, CORES["armv7-neon"], flags=("-O1",)).image)
+
+    def invert(cpu, *_):
+        """Gives the larger of the two results that the scalar code may, where that fits."""
+        out, a = (cpu.reg_read(register) for register in (UC_ARM_REG_R0, UC_ARM_REG_R1))
+        x = int.from_bytes(cpu.mem_read(a, 4 * modulus.limbs), "little")
+        y = modulus.radix**2 * pow(x, curve.p - 2, curve.p) % curve.p
+        cpu.mem_write(out, packed(modulus, [y + curve.p * (y + curve.p < modulus.radix)]))
+
+    entry = machine.image.address("fp_inv")
+    machine.cpu.hook_add(UC_HOOK_CODE, invert, begin=entry, end=entry)
+    return machine
+
+
+def packed(modulus, values, factor=None):
+    stored = (x if factor is None else x * factor % modulus.p for x in values)
+    return b"".join(x.to_bytes(4 * modulus.limbs, "little") for x in stored)
+
+
+def engine_for(name):
+    curve = load_curve(name)
+    return curve, NeonEngine(curve, Modulus(curve.p, 32), Options())
+
+
+def known_case(name):
+    if name in ("bls12-377", "bls24-315", "bn638", "tanaka8-346"):
+        return pytest.param(name, marks=pytest.mark.matrix)
+    skip = pytest.mark.skipif(
+        not os.environ.get("PAIRSMITH_EVERY_BUILD"), reason="needs PAIRSMITH_EVERY_BUILD"
+    )
+    return pytest.param(name, marks=[] if name == "sm9" else [pytest.mark.matrix, skip])
 
 
 @pytest.mark.parametrize(
-    "name",
-    [
-        *("alt-bn128", "sm9", "mnt6-224"),
-        *(
-            pytest.param(name, marks=pytest.mark.matrix)
-            for name in ("bls12-377", "bls24-315", "bn638", "kss16-330", "tanaka8-346")
-        ),
-    ],
+    "name", [known_case(n) for n in KNOWN if n != "bls48-581" and n[:4] not in ("ss2-", "ss3-")]
+)
+def test_the_lanes_give_the_known_answer(name):
+    curve, engine = engine_for(name)
+    modulus, kind = (
+        Modulus(curve.p, 32),
+        next(kind for kind in ("optimal-ate", "ate", "tate") if kind in KNOWN[name]),
+    )
+    vector, chain = loop_vector(curve, kind), final_chain(curve, kind, True)
+    pairing = build_pairing(curve, "projective", vector, chain, Choices(), kind).whole
+    out, points = bytearray(4 * modulus.limbs * curve.k), (x + y for x, y in (curve.g1, curve.g2))
+    alone(curve, engine, [pairing]).call(
+        f"run_{pairing.name}", out, *(packed(modulus, x, modulus.radix) for x in points)
+    )
+    assert out == packed(modulus, gt_from_bytes(curve, bytes.fromhex(KNOWN[name][kind])), modulus.radix)
+
+
+@pytest.mark.parametrize(
+    "name", ["alt-bn128", "mnt6-224", pytest.param("kss16-330", marks=pytest.mark.matrix)]
 )
 def test_routines_match_their_graphs_on_extreme_and_random_values(name):
-    curve, random = load_curve(name), Random(name)
-    p, gt, modulus, steps = curve.p, curve.gt_field, Modulus(curve.p, 32), stepper(curve, "projective")
-    routines = [
-        fields.multiply(gt),
-        fields.frobenius(gt, 1),
-        cyclotomic.square(gt),
-        steps.double,
-        steps.prepare,
-    ]
-    machine, size = alone(curve, routines), 4 * modulus.limbs
+    (curve, engine), random = engine_for(name), Random(name)
+    p, gt, modulus, steps = curve.p, curve.gt_field, Modulus(curve.p, 32), stepper(curve, "affine")
+    routines = [fields.multiply(gt), fields.frobenius(gt, 1), cyclotomic.square(gt), steps.add, steps.prepare]
+    machine = alone(curve, engine, routines)
     largest, inverse = min(2 * p, modulus.radix) - 1, pow(modulus.radix, -1, p)
+    edges, others = [0, 1, p // 2, p // 2 + 1, p - 1, p, largest], [random.randrange(p) for _ in range(99)]
     for routine in routines:
         graph = routine.trace(curve.base_field, Choices())
-        for choices in (
-            [0],
-            [largest],
-            [0, 1, p // 2, p // 2 + 1, p - 1, p, largest],
-            [random.randrange(p) for _ in range(99)],
-        ):
-            stored = [[random.choice(choices) for _ in range(v.shape.degree)] for v in routine.inputs]
-            outputs = [bytearray(size * v.shape.degree) for v in routine.outputs]
-            machine.call(
-                f"run_{routine.name}",
-                *outputs,
-                *(b"".join(x.to_bytes(size, "little") for x in xs) for xs in stored),
-            )
+        for values in ([0], [largest], edges, edges, others):
+            stored = [[random.choice(values) for _ in range(v.shape.degree)] for v in routine.inputs]
+            outputs = [bytearray(4 * modulus.limbs * v.shape.degree) for v in routine.outputs]
+            machine.call(f"run_{routine.name}", *outputs, *(packed(modulus, xs) for xs in stored))
             expected = run_graph(graph, [tuple(x * inverse % p for x in xs) for xs in stored])
-            assert outputs == [
-                b"".join((x * modulus.radix % p).to_bytes(size, "little") for x in xs) for xs in expected
-            ]
+            assert outputs == [packed(modulus, xs, modulus.radix) for xs in expected]
 
 
 def measured(api):
@@ -110,14 +157,13 @@ def measured(api):
 
 @cache
 def predicted(name, coords=None):
-    curve = load_curve(name)
-    engine = NeonEngine(curve, Modulus(curve.p, 32), Options())
+    curve, engine = engine_for(name)
     return total_cost(
         engine, best_plan(curve, Options(coords=coords), engine, engine.preferences).pairing.whole
     )
 
 
-@pytest.mark.parametrize("name", ["bn254", "bls12-381"])
+@pytest.mark.parametrize("name", ["bn254", pytest.param("bls12-381", marks=pytest.mark.matrix)])
 def test_the_cost_predicts_the_instructions_and_the_counts_are_the_kernel_calls(name):
     api = load(name, "armv7-neon")
     run = measured(api)[0]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -126,40 +126,40 @@ class Code:
         return self.load((len(words) + 1) // 2, POOL, offset)
 
 
-def allocate(code: Code) -> list[int] | None:
-    """The first D register of each group, or None if they do not fit. Nothing is ever spilled."""
-    starts: dict[tuple[int, int], int] = {}
-    lives = [[0] * size for size in code.sizes]
+def allocate(code: Code, spread: bool = False) -> list[int] | None:
+    """The first D register of each group, or None if they do not fit. Nothing is ever spilled.
+
+    `spread` takes the registers that have been idle longest, which leaves the scheduler most freedom.
+    """
+    starts = [[-1] * size for size in code.sizes]
+    ends = [[0] * size for size in code.sizes]
     scalars = set()
     for at, instruction in enumerate(code.instructions):
         for time, registers in ((2 * at, instruction.read), (2 * at + 1, instruction.written)):
-            for x in registers:
-                if x.lane is not None:
-                    scalars.add(x.group)
-                for d in range(x.first, x.first + x.size):
-                    lives[x.group][d] = (2 << time) - (1 << starts.setdefault((x.group, d), time))
-
-    def attempt(order: Sequence[int], spread: bool) -> list[int] | None:
-        busy, homes = [0] * 32, [0] * len(lives)
-        for group in order:
-            life, step = lives[group], min(2, len(lives[group]))
-            # Only d0 to d15 can supply a scalar.
-            places = range(0, (16 if group in scalars else 32) - len(life) + 1, step)
-            free = [
-                at
-                for at in (places if group in scalars else reversed(places))
-                if not any(busy[at + d] & mask for d, mask in enumerate(life))
-            ]
-            if not free:
-                return None
-            # The register that has been idle longest leaves the scheduler most freedom.
-            before = (1 << max(life).bit_length()) - 1
-            idle = (max((b & before).bit_length() for b in busy[at : at + len(life)]) for at in free)
-            homes[group] = min(zip(idle, free, strict=True))[1] if spread else free[0]
-            for d, mask in enumerate(life):
-                busy[homes[group] + d] |= mask
-        return homes
-
-    by_size = sorted(range(len(lives)), key=lambda group: (group not in scalars, -len(lives[group])))
-    homes = attempt(by_size, True)
-    return attempt(by_size, False) if homes is None else homes
+            for group, first, size, lane in registers:
+                if lane is not None:
+                    scalars.add(group)
+                for d in range(first, first + size):
+                    ends[group][d] = time
+                    if starts[group][d] < 0:
+                        starts[group][d] = time
+    busy, homes = [0] * 32, [0] * len(code.sizes)
+    for group in sorted(range(len(homes)), key=lambda group: (group not in scalars, -code.sizes[group])):
+        size, spans = code.sizes[group], zip(starts[group], ends[group], strict=True)
+        life = [(d, (2 << end) - (1 << start)) for d, (start, end) in enumerate(spans) if start >= 0]
+        # Only d0 to d15 can supply a scalar.
+        places = range(0, (16 if group in scalars else 32) - size + 1, min(2, size))
+        free: Iterator[int] = (
+            at
+            for at in (places if group in scalars else reversed(places))
+            if not any(busy[at + d] & mask for d, mask in life)
+        )
+        if spread:
+            before = (2 << max(ends[group])) - 1
+            free = iter(sorted(free, key=lambda at: max((busy[at + d] & before for d, _ in life), default=0)))
+        if (home := next(free, None)) is None:
+            return None
+        homes[group] = home
+        for d, mask in life:
+            busy[home + d] |= mask
+    return homes

@@ -32,7 +32,7 @@ def _run_length(kernel: Sum, size: int) -> int:
 
 
 def _finished(code: Code) -> list[str]:
-    homes = allocate(code)
+    homes = allocate(code, spread=True) or allocate(code)
     assert homes is not None
     return [instruction.text(homes) for instruction in schedule(code.instructions, homes)]
 

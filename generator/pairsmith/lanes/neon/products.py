@@ -161,7 +161,7 @@ class _Multiplier:
 
 def multiply_codes(layout: Layout, kernel: Multiply) -> Iterator[Code]:
     """Ever less hungry for registers."""
-    for strips in range(-(-layout.limbs // (18 if kernel.karatsuba else 9)), layout.limbs):
+    for strips in range(-(-layout.limbs // (16 if kernel.karatsuba else 9)), layout.limbs):
         for batches in ((4, 4, 4), (4, 2, 4), (4, 2, 2), (2, 2, 2))[:: 1 if kernel.karatsuba else 3]:
             yield _Multiplier(layout, kernel, strips, batches).code
 
