@@ -25,8 +25,13 @@ class Audit:
         self._secret = {
             symbol: samples
             for symbol, samples in self._samples.items()
-            if not symbol.endswith("_vartime") and any(each != samples[0] for each in samples)
+            if not symbol.endswith("_vartime") and any(isinstance(each, bytes | list) for each in samples[0])
         }
+        for symbol, samples in self._secret.items():
+            if all(each == samples[0] for each in samples):
+                raise BuildError(
+                    f"cannot vary the inputs of {symbol}, so its constant time cannot be checked"
+                )
         self._traced: set[str] = set()
 
     def instructions(self) -> str:

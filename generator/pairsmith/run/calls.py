@@ -7,6 +7,7 @@ from random import Random
 from typing import Literal
 
 from pairsmith.run.api import Api
+from pairsmith.run.machine import Argument
 
 Flavour = Literal["typical", "zero", "equal", "opposite"]
 """Unrelated points and a random scalar; identities and zeros; one point twice and bytes of all ones; a point
@@ -14,12 +15,14 @@ and its negative, and the scalar 1. Every flavour gives a function buffers of th
 
 FLAVOURS: tuple[Flavour, ...] = ("typical", "zero", "equal", "opposite")
 
-Arguments = list[int | bytes | bytearray]
+Arguments = list[Argument]
 
 _TERMS = 2
 _MESSAGE_BYTES = 32
 _TAG = b"PAIRSMITH-V01-SAMPLE"
 _SPARE_BYTES = 1 << 14
+_ENCODERS = (("_from_", "_to_"), ("_decompress", "_compress"), ("_map$", "_to_bytes"), ("_map_", "_to_"))
+"""From the name of a function to that of the one which writes its input. A map takes one coordinate."""
 
 
 @dataclass(frozen=True)
@@ -36,7 +39,7 @@ class _UnknownNeedError(Exception):
 
 class SampleCalls:
     """Arrays have two terms, a decoder gets what its encoder wrote, and a value of any other type comes from
-    the first function that makes one."""
+    the first function that makes one, and then the first that updates one."""
 
     def __init__(self, api: Api) -> None:
         self._api = api
@@ -67,26 +70,32 @@ class SampleCalls:
         terms = _TERMS if any(parameter.name == "n" for parameter in parameters) else 1
         seen = Counter[str]()
         arguments: Arguments = []
-        for parameter in parameters:
+        for position, parameter in enumerate(parameters):
+            following = parameters[position + 1].name if position + 1 < len(parameters) else ""
             kind, name = parameter.type, parameter.name
             turns = [(turn + seen[kind] + term) % _TERMS for term in range(terms)]
             seen[kind] += parameter.is_const
-            if name == "n" or name.endswith("_n"):
+            if name == "n" or name.endswith("_n") or name == "count":
                 arguments.append(terms)
-            elif name.endswith("len") and arguments and not isinstance(arguments[-1], int):
+            elif name.endswith("len") and arguments and isinstance(arguments[-1], bytes | bytearray):
                 arguments.append(len(arguments[-1]))
             elif parameter.pointers != 1:
                 raise _UnknownNeedError
             elif kind == "uint8_t" and not parameter.is_const:
-                arguments.append(bytearray(self._written_size(function, len(arguments))))
+                is_sized = following == f"{name}_len"
+                arguments.append(
+                    bytearray(_MESSAGE_BYTES if is_sized else self._written_size(function, position))
+                )
+            elif kind == "bytes":
+                arguments.append([_filling(_MESSAGE_BYTES, flavour, turn), _MESSAGE_BYTES])
             elif kind == "uint8_t":
                 arguments.append(self._bytes(function, name, flavour, turns))
             elif parameter.is_const:
                 arguments.append(b"".join(self._value(kind, flavour, each) for each in turns))
-            elif name == "out" or function == self._maker(kind):
+            elif name == "out":
                 arguments.append(self._api.new(kind))
             else:
-                arguments.append(bytearray(self._value(kind, flavour, 0)))
+                arguments.append(bytearray(self._value(kind, flavour, turn)))
         return arguments
 
     def _written_size(self, function: str, position: int) -> int:
@@ -106,21 +115,37 @@ class SampleCalls:
             return _TAG
         if "scalar" in name:
             return b"".join(_filling(self._api.constant("SCALAR_BYTES"), flavour, turn) for turn in turns)
-        encoder = function.replace("_from_", "_to_").replace("_decompress", "_compress")
+        encoder = function
+        for pattern, replacement in _ENCODERS:
+            encoder = re.sub(pattern, replacement, encoder)
         if name == "in" and encoder != function and self._api.has(encoder):
-            output, *rest = self._arguments(encoder, flavour, turns[0])
-            self._api.call(encoder, output, *rest)
-            return bytes(output)
+            encoded = self._output(encoder, flavour, turns[0])
+            return encoded[len(encoded) // 2 :] if "_map" in function else encoded
         if any(parameter.name.endswith("len") for parameter in self._parameters(function)):
             return _filling(_MESSAGE_BYTES, flavour, turns[0])
         raise _UnknownNeedError
 
-    def _maker(self, kind: str) -> str:
-        for function in self._api.functions:
-            kinds = [(each.type, each.is_const) for each in self._parameters(function)]
-            if kinds[:1] == [(kind, False)] and (kind, True) not in kinds:
-                return function
-        raise _UnknownNeedError
+    def _output(self, function: str, flavour: Flavour, turn: int) -> bytes:
+        """What a function leaves in its first parameter."""
+        output, *rest = self._arguments(function, flavour, turn)
+        assert isinstance(output, bytearray)
+        self._api.call(function, output, *rest)
+        return bytes(output)
+
+    def _opaque(self, kind: str, flavour: Flavour, turn: int) -> bytes:
+        writers = {
+            function: parameters[0].name
+            for function in self._api.functions
+            if (parameters := self._parameters(function))
+            and parameters[0].type == kind
+            and not parameters[0].is_const
+        }
+        makers = [function for function, name in writers.items() if name == "out"]
+        if not makers:
+            raise _UnknownNeedError
+        self._made[kind, flavour, turn] = made = self._output(makers[0], flavour, turn)
+        updaters = [function for function in writers if function not in makers]
+        return self._output(updaters[0], flavour, turn) if updaters else made
 
     def _value(self, kind: str, flavour: Flavour, turn: int) -> bytes:
         if (kind, flavour, turn) not in self._made:
@@ -130,9 +155,7 @@ class SampleCalls:
     def _make(self, kind: str, flavour: Flavour, turn: int) -> bytes:
         api = self._api
         if kind not in ("g1", "g2", "gt"):
-            output, *rest = self._arguments(self._maker(kind), flavour, turn)
-            api.call(self._maker(kind), output, *rest)
-            return bytes(output)
+            return self._opaque(kind, flavour, turn)
         if flavour == "equal" and turn == 0 and kind != "gt":
             return api.generator(kind)
         if (turn == 0 and flavour == "opposite") or (turn == 1 and flavour == "equal"):

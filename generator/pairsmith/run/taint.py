@@ -8,6 +8,7 @@ from collections.abc import Mapping, Sequence
 from itertools import groupby
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 from pairsmith.emit.templates import render
 from pairsmith.errors import BuildError
@@ -23,30 +24,38 @@ def can_taint(build: Build) -> bool:
     return core.architecture == "x86-64" and runs_natively("x86-64", core) and bool(shutil.which("valgrind"))
 
 
-def _call(symbol: str, samples: Sequence[Arguments]) -> dict[str, object]:
+class _Call:
     """The secrets are the words that differ between samples, which leaves out tags and counters."""
-    buffers, secrets, arguments = {}, [], []
-    for position, values in enumerate(zip(*samples, strict=True)):
-        name = f"argument{position}"
-        if isinstance(values[0], int):
-            arguments.append(str(values[0]))
-            continue
-        buffers[name] = list(values[0])
-        arguments.append(f"(void *){name}")
-        varies = {
-            at: len({bytes(value[at : at + _WORD]) for value in values}) > 1
-            for at in range(0, len(values[0]), _WORD)
-        }
-        for is_secret, run in groupby(varies, varies.__getitem__):
-            if is_secret:
-                starts = list(run)
-                secrets.append((name, starts[0], min(_WORD * len(starts), len(values[0]) - starts[0])))
-    return {"symbol": symbol, "buffers": buffers, "secrets": secrets, "arguments": arguments}
+
+    def __init__(self, symbol: str, samples: Sequence[Arguments]) -> None:
+        self.symbol = symbol
+        self.buffers: dict[str, list[int]] = {}
+        self.secrets: list[tuple[str, int, int]] = []
+        self.arguments = [self._expression(values) for values in zip(*samples, strict=True)]
+
+    def _expression(self, values: Sequence[Any]) -> str:
+        """In C, for one argument as each sample has it."""
+        first = values[0]
+        if isinstance(first, int):
+            return str(first)
+        if isinstance(first, list):
+            words = (f"(size_t){self._expression(each)}" for each in zip(*values, strict=True))
+            return f"(void *)(size_t[]){{{', '.join(words)}}}"
+        name = f"buffer{len(self.buffers)}"
+        self.buffers[name] = list(first)
+        starts = range(0, len(first), _WORD)
+        for varies, run in groupby(
+            starts, lambda at: any(v[at : at + _WORD] != first[at : at + _WORD] for v in values)
+        ):
+            if varies:
+                start, *others = run
+                self.secrets.append((name, start, min(_WORD * (1 + len(others)), len(first) - start)))
+        return f"(void *){name}"
 
 
 def check_taint(build: Build, samples: Mapping[str, Sequence[Arguments]]) -> None:
     """`samples` gives, for each symbol, its arguments in every flavour."""
-    calls = [_call(symbol, each) for symbol, each in samples.items()]
+    calls = [_Call(symbol, each) for symbol, each in samples.items()]
     with TemporaryDirectory(prefix="pairsmith-") as scratch:
         directory = Path(scratch)
         (directory / "taint.c").write_text(render("harness/taint.c", prefix=build.prefix, calls=calls))
