@@ -11,7 +11,7 @@ TEST_PACKAGES := bochs bochs-term vgabios catch2 clang-19 clang-format-19 clang-
 	g++-powerpc-linux-gnu gcc-arm-none-eabi libnewlib-arm-none-eabi gcc-riscv64-unknown-elf
 C_SOURCES = $(shell git ls-files 'tests/*.c' 'tests/*.cpp' 'tests/*.h' 'tests/*.hpp' 'templates/harness/*.c')
 
-.PHONY: gen test test-all constant-time every-curve lint bench regenerate drift packages clean
+.PHONY: gen test test-all test-every-build constant-time constant-time every-curve lint bench regenerate drift packages clean
 
 gen: $(VENV)/.installed
 	$(BIN)/gen --curve bn254 --target armv7-neon
@@ -21,6 +21,10 @@ test: lint drift
 
 test-all: lint drift
 	$(BIN)/pytest -n $(JOBS) -m ''
+
+# Adds the builds that are too many for test-all.
+test-every-build: lint drift
+	PAIRSMITH_EVERY_BUILD=1 $(BIN)/pytest -n $(JOBS) -m ''
 
 # Every target, built by GCC and by clang at four levels.
 constant-time: $(VENV)/.installed packages

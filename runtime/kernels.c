@@ -74,7 +74,7 @@ MAYBE_UNUSED static void words_redc(limb *out, size_t words, const limb *t, size
     limb carry = 0;
 
     COUNT(r, 1);
-    words_resize(sum, sizeof sum / sizeof(limb[WORDS(1)]), t, t_words);
+    words_resize(sum, (2 * LIMBS + WORDS(1)) / WORDS(1), t, t_words);
     for (size_t i = 0; i < LIMBS + WORDS(1); i++) {
         limb row = i < LIMBS ? add_row(sum + i, modulus, sum[i] * MINUS_INVERSE) : 0;
         double_limb top = (double_limb)sum[LIMBS + i] + row + carry;

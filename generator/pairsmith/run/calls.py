@@ -21,8 +21,13 @@ _TERMS = 2
 _MESSAGE_BYTES = 32
 _TAG = b"PAIRSMITH-V01-SAMPLE"
 _SPARE_BYTES = 1 << 14
-_ENCODERS = (("_from_", "_to_"), ("_decompress", "_compress"), ("_map$", "_to_bytes"), ("_map_", "_to_"))
-"""From the name of a function to that of the one which writes its input. A map takes one coordinate."""
+_ENCODERS = (
+    ("_from_", "_to_"),
+    ("_decompress", "_compress"),
+    ("_map$", "_to_bytes"),
+    ("_(map|add)_", "_to_"),
+)
+"""From the name of a function to that of the one which writes its input."""
 
 
 @dataclass(frozen=True)
@@ -120,6 +125,8 @@ class SampleCalls:
             encoder = re.sub(pattern, replacement, encoder)
         if name == "in" and encoder != function and self._api.has(encoder):
             encoded = self._output(encoder, flavour, turns[0])
+            if "_add_" in function:
+                return encoded + self._output(encoder, flavour, 1)
             return encoded[len(encoded) // 2 :] if "_map" in function else encoded
         if any(parameter.name.endswith("len") for parameter in self._parameters(function)):
             return _filling(_MESSAGE_BYTES, flavour, turns[0])

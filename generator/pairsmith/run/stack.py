@@ -90,21 +90,31 @@ def _references(path: Path) -> Iterator[tuple[str, str, bool]]:
 
 class StackBounds:
     def __init__(self, build: Build) -> None:
-        self._frames = _frames(build)
-        self._functions = set(build.image.functions.values())
+        image, frames = build.image, _frames(build)
+        # GCC folds equal functions into one with several names, and reports the frame under one of them.
+        starts = {name: address - (address not in image.functions) for name, address in image.symbols.items()}
+        self._names = {
+            name: image.functions[start] for name, start in starts.items() if start in image.functions
+        }
+        self._frames: dict[str, int] = {}
+        for name, function in self._names.items():
+            if (frame := frames.get(name.split(".")[0])) is not None:
+                self._frames[function] = max(frame, self._frames.get(function, 0))
+        self._functions = set(image.functions.values())
         self._on_x86 = build.toolchain.core.architecture == "x86-64"
         self._calls: dict[str, set[str]] = defaultdict(set)
         self._mentions: dict[str, set[str]] = defaultdict(set)
         self._depths: dict[str, int] = {}
         for path in build.objects:
             for source, target, is_call in _references(path):
-                (self._calls if is_call else self._mentions)[source].add(target)
+                edges = self._calls if is_call else self._mentions
+                edges[self._names.get(source, source)].add(self._names.get(target, target))
 
     def _depth(self, function: str, callers: tuple[str, ...] = ()) -> int:
         if function in callers:
             raise BuildError(f"{function} is recursive, so its stack has no bound")
         if function not in self._depths:
-            frame = self._frames.get(function.split(".")[0])
+            frame = self._frames.get(function)
             if frame is None:
                 raise BuildError(f"the frame of {function} is unknown")
             if self._on_x86:  # The return address, and the realignment of a frame that can hold a vector.
@@ -125,6 +135,7 @@ class StackBounds:
 
     def worst_case(self, function: str, outer: frozenset[str] = frozenset()) -> int:
         """A function whose address is taken is assumed to be called from the deepest point."""
+        function = self._names[function]
         outer |= {function}
         indirect = [self.worst_case(target, outer) for target in self._pointed_to(function) - outer]
         return self._depth(function) + max(indirect, default=_RED_ZONE * self._on_x86)
