@@ -1,4 +1,4 @@
-"""Pitfall 7: compressed squaring of cyclotomic elements that have a zero coefficient, and of 1."""
+"""Compressed squaring of cyclotomic elements that have a zero coefficient, and of 1."""
 
 import random
 from functools import cache, reduce

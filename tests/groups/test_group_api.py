@@ -1,4 +1,4 @@
-"""The compiled group functions against the textbook group laws (pitfalls 6, 9, 10, 11, 12 and 13)."""
+"""The compiled group functions against the textbook group laws, with aliasing, non-members and extreme scalars."""
 
 import random
 from functools import cache

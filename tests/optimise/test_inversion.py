@@ -1,4 +1,4 @@
-"""The compiled inversion, on the values that have broken others' (pitfall 4)."""
+"""The compiled inversion, on the values that have broken others'."""
 
 from random import Random
 

@@ -118,7 +118,11 @@ class Bochs(Machine):
         (self._directory / "ram.bin").write_bytes(self._memory(arena))
         self._run("as", "rom.s", "-o", "rom.o")
         self._run("objcopy", "-O", "binary", "-j", ".text", "rom.o", "rom.bin")
-        printed = re.search(rb"<([a-p]+)>", self._run("bochs", "-q", "-f", "bochsrc", "-rc", "commands", check=False))
+        printed = re.search(
+            rb"<([a-p]+)>", self._run("bochs", "-q", "-f", "bochsrc", "-rc", "commands", check=False)
+        )
         assert printed, f"{function} crashed:\n{(self._directory / 'log.txt').read_text()[-2000:]}"
-        after = bytes.fromhex(printed[1].translate(bytes.maketrans(b"abcdefghijklmnop", b"0123456789abcdef")).decode())
+        after = bytes.fromhex(
+            printed[1].translate(bytes.maketrans(b"abcdefghijklmnop", b"0123456789abcdef")).decode()
+        )
         return int.from_bytes(after[-4:], "little"), after[:-4]

@@ -68,8 +68,3 @@ def draw_curve(shape, seed=0):
             if family.p(u) % 4 == shape.p_mod_4:
                 return DrawnCurve(shape, u)
     raise ValueError(f"no curve of the shape {shape} was found")
-
-
-def draw_curves(seed=0, count=None):
-    """One curve of each of the first `count` awkward shapes, by default all."""
-    return [draw_curve(shape, seed) for shape in AWKWARD_SHAPES[:count]]

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from pairsmith.curve.keys import PAIRINGS
 from pairsmith.errors import InputError
 from pairsmith.ir.counts import Weights
 from pairsmith.optimise.options import Options
@@ -17,17 +18,6 @@ if TYPE_CHECKING:
     from pairsmith.curve.model import Curve
     from pairsmith.targets.target import Target
 
-PAIRINGS = [
-    "optimal-ate",
-    "ate",
-    "twisted-ate",
-    "r-ate",
-    "tate",
-    "weil",
-    "squared-tate",
-    "squared-weil",
-    "eta-t",
-]
 ALL = "all"
 _LONGEST_COSTS_FILE = 1 << 16
 

@@ -31,11 +31,6 @@ def added(a: Matrix, b: Matrix) -> Matrix:
 
 
 @cache
-def as_scalar(matrix: Matrix) -> int | None:
-    return matrix[0][0] if matrix == diagonal(len(matrix), matrix[0][0]) else None
-
-
-@cache
 def leading_sign(matrix: Matrix) -> int:
     """The sign of the first nonzero entry, and 0 for a zero matrix."""
     return next((1 if c > 0 else -1 for row in matrix for c in row if c), 0)

@@ -23,9 +23,6 @@ class Ring:
     def conjugate(self, x: Pair) -> Pair:
         return x[0] + x[1] * self.trace, -x[1]
 
-    def norm_of(self, x: Pair) -> int:
-        return self.mul(x, self.conjugate(x))[0]
-
     def evaluate(self, coefficients: Sequence[int], x: Pair) -> Pair:
         total = (0, 0)
         for c in reversed(coefficients):
