@@ -6,8 +6,9 @@ from pathlib import Path
 import pytest
 
 from pairsmith.reference import encoding, groups, pairings
-from support.commands import CLANG, TINY, exhaustive, output_folder, run
+from support.commands import CLANG, TINY, output_folder, run
 from support.libraries import cached_directory, generate, source_hash
+from support.marks import exhaustive
 
 HERE = Path(__file__).parent
 

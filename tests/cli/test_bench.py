@@ -8,8 +8,9 @@ from pairsmith.cli import bench
 from pairsmith.run.calls import SampleCalls
 from pairsmith.run.cores import CORES
 from pairsmith.run.stack import StackBounds
-from support.commands import TINY, exhaustive, gen
+from support.commands import TINY, gen
 from support.libraries import generate, load
+from support.marks import exhaustive
 
 
 def test_every_function_is_counted_on_an_emulated_target(monkeypatch):
@@ -25,7 +26,7 @@ def test_every_function_is_counted_on_an_emulated_target(monkeypatch):
 
 @exhaustive
 def test_pairings_are_timed_side_by_side_on_the_host(monkeypatch):
-    monkeypatch.setattr(bench, "PAIRINGS", ["optimal-ate", "tate", "eta-t"])
+    monkeypatch.setattr(bench, "possible_pairings", lambda _: ["optimal-ate", "tate"])
     done = gen("bench", "--curve", TINY, "--pairing", "all")
     rows = [line.split()[0] for line in done.out.splitlines()[2:]]
     assert "microseconds" in done.out

@@ -4,8 +4,9 @@ import pytest
 
 from pairsmith.cli.request import parse_costs
 from pairsmith.run.calls import SampleCalls
-from support.commands import TINY, exhaustive, output_folder, run
+from support.commands import TINY, output_folder, run
 from support.libraries import load
+from support.marks import exhaustive
 
 WATCHDOG = "unsigned fed; int times_fed(void) { unsigned times = fed; fed = 0; return (int)times; }"
 

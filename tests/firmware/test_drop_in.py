@@ -7,7 +7,8 @@ import pytest
 from elftools.elf.elffile import ELFFile
 
 from pairsmith.run.cores import CORES
-from support.commands import CLANG, exhaustive, output_folder, run
+from support.commands import CLANG, output_folder, run
+from support.marks import exhaustive
 
 WARNINGS = ["-Wall", "-Wextra", "-Wpedantic", "-Wconversion", "-Wshadow", "-Werror"]
 MEMORY_FUNCTIONS = r"mem(cpy|set)|__aeabi_mem(cpy|set|clr)[48]?"

@@ -1,4 +1,4 @@
-"""The compiled group functions against the textbook group laws, with aliasing, non-members and extreme scalars."""
+"""The compiled group functions against the textbook group laws, on edge cases too."""
 
 import random
 from functools import cache

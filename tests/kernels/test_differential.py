@@ -8,7 +8,7 @@ from pairsmith.ir.kernel import Modulus
 from pairsmith.targets.registry import TARGETS
 from support.kernel_cases import MODULI, extreme_inputs, random_kernel, typical_kernels
 from support.kernel_runner import CORES, Runner
-from support.marks import EVERY_BUILD
+from support.marks import exhaustive
 
 ASSEMBLED = [name for name in CORES if name != "armv7"]  # Its code is that of cortex-m4.
 
@@ -17,7 +17,7 @@ def marks(name, small):
     if name == "bn254" or (name.startswith("one-") and not small):
         return ()
     if name in ("638", "2048") or (small and MODULI[name] > 2**400):
-        return pytest.mark.matrix, EVERY_BUILD
+        return pytest.mark.matrix, exhaustive
     return pytest.mark.matrix
 
 

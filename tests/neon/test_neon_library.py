@@ -1,7 +1,6 @@
 """Generated NEON code under the emulator: routines against their graphs, linking, and the cost model."""
 
 import json
-import os
 from functools import cache
 from random import Random
 from types import SimpleNamespace
@@ -29,6 +28,7 @@ from pairsmith.reference.encoding import gt_from_bytes
 from pairsmith.run.cores import CORES
 from pairsmith.run.emulator import Emulator
 from support.libraries import ROOT, build, generate, load
+from support.marks import exhaustive
 from support.toy import TOY
 
 KNOWN = json.loads((ROOT / "tests" / "data" / "known_answers.json").read_text())["curves"]
@@ -106,9 +106,7 @@ def engine_for(name):
 def known_case(name):
     if name in ("bls12-377", "bls24-315", "bn638", "tanaka8-346"):
         return pytest.param(name, marks=pytest.mark.matrix)
-    skip = pytest.mark.skipif(
-        not os.environ.get("PAIRSMITH_EVERY_BUILD"), reason="needs PAIRSMITH_EVERY_BUILD"
-    )
+    skip = exhaustive
     return pytest.param(name, marks=[] if name == "sm9" else [pytest.mark.matrix, skip])
 
 

@@ -13,7 +13,7 @@ from pairsmith.reference.groups import g1_multiply, g2_multiply, gt_power
 from pairsmith.reference.pairings import KINDS, pairing
 from support.cocks_pinch import general_cocks_pinch_spec
 from support.libraries import generate, load
-from support.marks import EVERY_BUILD
+from support.marks import exhaustive
 from support.pari import needs_gp, pari_pairings
 from support.random_curves import AWKWARD_SHAPES, draw_curve
 
@@ -23,7 +23,7 @@ KNOWN = json.loads((Path(__file__).parents[1] / "data" / "known_answers.json").r
 def cases(rows, quick=(), sample=()):
     """`make test` runs the quick rows and `make test-all` the sample too. All of them take half an hour."""
     marks = dict.fromkeys(quick, ()) | dict.fromkeys(sample, pytest.mark.matrix)
-    return [pytest.param(*row, marks=marks.get(row, (pytest.mark.matrix, EVERY_BUILD))) for row in rows]
+    return [pytest.param(*row, marks=marks.get(row, (pytest.mark.matrix, exhaustive))) for row in rows]
 
 
 def known_kinds(name):
@@ -76,7 +76,7 @@ def test_known_answers(name, kind, target):
 
 
 @pytest.mark.matrix
-@EVERY_BUILD
+@exhaustive
 @pytest.mark.parametrize("target", ["x86-64", "armv7-neon"])
 def test_the_kss16_curve(target):
     check_on_random_points("kss16-330", target)
@@ -99,7 +99,7 @@ def test_a_new_curve_from_family_and_seed(tmp_path, shape, target):
 
 
 @pytest.mark.matrix
-@EVERY_BUILD
+@exhaustive
 @pytest.mark.parametrize(
     "tower",
     [
@@ -124,7 +124,7 @@ TYPED_FAMILIES = {
 
 
 @pytest.mark.matrix
-@EVERY_BUILD
+@exhaustive
 @pytest.mark.parametrize("name", TYPED_FAMILIES)
 def test_a_family_typed_as_polynomials(tmp_path, name):
     check_on_random_points(spec_file(tmp_path, name, TYPED_FAMILIES[name]), "x86-64")
@@ -151,7 +151,7 @@ def test_tate_and_weil_agree_with_pari(tmp_path, name, kind):
 
 
 @pytest.mark.matrix
-@EVERY_BUILD
+@exhaustive
 @pytest.mark.parametrize(
     ("name", "kind"),
     [("bn256-hms", "r-ate"), ("bn256-hms", "twisted-ate"), ("tanaka8-346", "twisted-ate")]

@@ -2,11 +2,8 @@
 
 import contextlib
 import io
-import os
 import subprocess
 from types import SimpleNamespace
-
-import pytest
 
 from pairsmith.cli import main
 from pairsmith.emit.folder import write_folder
@@ -16,8 +13,6 @@ from support.libraries import ROOT, generate
 
 TINY = str(ROOT / "tests" / "data" / "tiny.yaml")
 CLANG = installed_versions("clang")[0]
-EVERY_BUILD = bool(os.environ.get("PAIRSMITH_EVERY_BUILD"))
-exhaustive = pytest.mark.skipif(not EVERY_BUILD, reason="runs in `make test-every-build`")
 
 
 def gen(*arguments):

@@ -57,9 +57,8 @@ def source_hash(*paths):
 @cache
 def generate(curve, target, **options):
     """The Library for a curve's name or spec file."""
-    from pairsmith.emit.library import build_library
-
     from pairsmith.curve.load import load_curve
+    from pairsmith.emit.library import build_library
     from pairsmith.optimise.options import Options
     from pairsmith.targets.registry import find_target
 

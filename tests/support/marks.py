@@ -4,6 +4,5 @@ import os
 
 import pytest
 
-EVERY_BUILD = pytest.mark.skipif(
-    not os.environ.get("PAIRSMITH_EVERY_BUILD"), reason="set PAIRSMITH_EVERY_BUILD"
-)
+EVERY_BUILD = bool(os.environ.get("PAIRSMITH_EVERY_BUILD"))
+exhaustive = pytest.mark.skipif(not EVERY_BUILD, reason="runs in `make test-every-build`")

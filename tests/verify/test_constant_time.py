@@ -11,8 +11,9 @@ import pytest
 from pairsmith.run.audit import Audit
 from pairsmith.run.calls import FLAVOURS, SampleCalls
 from pairsmith.run.cores import CORES
-from support.commands import EVERY_BUILD, TINY
+from support.commands import TINY
 from support.libraries import load
+from support.marks import EVERY_BUILD
 
 TARGETS = ["cortex-m0", "armv7-neon", "aarch64", "riscv32", "x86-64-ifma", "armv5", "cortex-m4", "armv7"]
 COMPILERS = list(product(["gcc", "clang"], ["-O0", "-O2", "-O3", "-Os"]))
