@@ -48,6 +48,10 @@ def test_mach_o_and_coff(target, triple, underscore, tmp_path):
     source, names = source_and_names(target)
     built = assemble([tool("clang-19", "clang"), f"--target={triple}"], source, tmp_path)
     assert global_symbols(built) == {underscore + name for name in names}
+    flavour = "link /entry:t_mont /subsystem:console /out:image"
+    if underscore:
+        flavour = f"darwin -arch {triple.split('-')[0]} -platform_version macos 11 11 -e _t_mont -dead_strip"
+    subprocess.run([tool("lld-19", "lld"), "-flavor", *flavour.split(), built.name], cwd=tmp_path, check=True)
 
 
 @pytest.mark.parametrize("small", [False, True])

@@ -13,7 +13,8 @@ from pairsmith.targets.target import Target
 
 _MOST_LIMBS_IN_FUSED_PRODUCTS = 10
 """Beyond this, several products in one kernel would crowd the instruction cache to save a few calls."""
-_SMALL_BYTE_PRICE = 5
+_SMALL_BYTE_PRICE = 10
+"""Replaces Assembler.byte_price when optimising for size."""
 
 
 class Costing:

@@ -22,8 +22,6 @@ PRESERVED = ("r4", "r5", "r6", "r7", "r8", "r10", "r11", "lr")
 ARCHITECTURE = "defined(__arm__) && defined(__ELF__) && !defined(__ARMEB__)"
 
 _START = Label("start")
-_MOST_BYTES_PER_STEP = 12
-"""Well above what any kernel averages, with the loads and spills around its steps."""
 
 
 def syntax(thumb: bool) -> Syntax:
@@ -46,7 +44,8 @@ class Arm(WindowMachine):
     registers = Bank(("r0", "r1", "r2", "r3", "r12", *PRESERVED), 4, "mov", "ldr", "str", ascending=ORDER)
     argument_registers = ("r0", "r1", "r2", "r3")
     transfers: ClassVar[Transfers]
-    adr_reach: ClassVar[int]
+    steps_within_adr: ClassVar[int]
+    """So few steps cannot grow past the reach of ADR, even with loads and spills around each."""
 
     @abstractmethod
     def offset_address(self, register: str, address: Address) -> list[Instruction]:
@@ -98,7 +97,7 @@ class Arm(WindowMachine):
 
     def seal(self) -> None:
         """Where ADR might not reach a table at the end, the table comes first and its address is kept."""
-        if self.table and len(self.steps) * _MOST_BYTES_PER_STEP > self.adr_reach:
+        if self.table and len(self.steps) > self.steps_within_adr:
             self.table_pointer.recipe = None
             self.steps.insert(0, Step("adr", "wi", (TABLE,), [self.table_pointer]))
 

@@ -9,7 +9,7 @@ from pairsmith.targets.backend import assembly_target
 
 class ArmV5(arm.WideArm):
     transfers = Transfers(reach=4092, stack_reach=4092, reach_back=4092, pairs=False, narrow=False)
-    adr_reach = 1020
+    steps_within_adr = 85
     row_costs = (1.7, 2.4)
     stream = 1
     small_block = 1

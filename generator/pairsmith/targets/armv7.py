@@ -14,7 +14,7 @@ _LOW = frozenset(ORDER[:8])
 
 class Thumb2(arm.WideArm):
     transfers = Transfers(reach=4092, stack_reach=4092, reach_back=252, pairs=True, narrow=False)
-    adr_reach = 4092
+    steps_within_adr = 340
     row_costs = (1.2, 1.2)
 
     def move_immediate(self, register: str, word: int) -> Instruction:

@@ -12,7 +12,7 @@ _BRANCH_REACH = 2040
 class CortexM0(arm.Arm):
     registers = Bank(ORDER[:8], 4, "mov", "ldr", "str", ascending=ORDER)
     transfers = Transfers(reach=124, stack_reach=1020, reach_back=0, pairs=False, narrow=True)
-    adr_reach = 1020
+    steps_within_adr = 32
     burst = 2
     unroll_limbs = 2
     row_costs = (5.0, 6.0)
