@@ -6,6 +6,7 @@ import pytest
 
 from pairsmith.chains.schedule import joint_schedule
 from support.libraries import load
+from support.marks import EVERY_BUILD
 from support.protocols import HOST, decode, encode, every_curve, library, multiple
 
 
@@ -95,18 +96,23 @@ def test_a_check_passes_only_if_the_product_is_one(name):
 
 @pytest.mark.matrix
 @pytest.mark.parametrize(
-    ("target", "options"),
+    "options",
     [
-        (HOST, {"coords": "affine"}),
-        (HOST, {"coords": "jacobian", "opt": "size"}),
-        *((HOST, {"pairing": kind}) for kind in ("ate", "r-ate", "tate", "weil")),
-        ("x86-64-ifma", {}),
-        ("armv7-neon", {}),
+        {"coords": "affine"},
+        pytest.param({"coords": "jacobian", "opt": "size"}, marks=EVERY_BUILD),
+        *(pytest.param({"pairing": kind}, marks=EVERY_BUILD) for kind in ("ate", "r-ate", "tate", "weil")),
     ],
     ids=str,
 )
-def test_products_in_other_coordinates_pairings_and_engines(target, options):
-    check_products(load("bn254", target, **options), (1, 5))
+def test_products_in_other_coordinates_and_pairings(options):
+    check_products(load("bn254", HOST, **options), (1, 5))
+
+
+@pytest.mark.matrix
+@pytest.mark.parametrize("target", ["armv7-neon", pytest.param("x86-64-ifma", marks=EVERY_BUILD)])
+def test_products_in_lanes(target):
+    products, pairs, fixed = Products(load("bn254", target)), [(2, 3), (0, 1), (4, 5)], [(6, 7), (1, 0)]
+    assert products.streamed((pairs, fixed)) == products.expected(pairs + fixed)
 
 
 def test_a_thousand_pairs_in_one_call():

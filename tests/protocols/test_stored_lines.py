@@ -6,11 +6,12 @@ import pytest
 
 from pairsmith.cli.main import run
 from support.libraries import load
+from support.marks import EVERY_BUILD
 from support.points import multiply, strangers
 from support.protocols import HOST, curve_named, multiple, plain_bytes
 
 
-@pytest.mark.parametrize("target", [HOST, pytest.param("cortex-m4", marks=pytest.mark.matrix)])
+@pytest.mark.parametrize("target", [HOST, pytest.param("cortex-m4", marks=(pytest.mark.matrix, EVERY_BUILD))])
 def test_constant_lines_pair_as_their_points_do(target, capsys):
     curve = curve_named("bn254")
     points = [plain_bytes(curve, "g2", multiply(curve, "g2", curve.g2, n)).hex() for n in (3, 5)]
@@ -19,7 +20,7 @@ def test_constant_lines_pair_as_their_points_do(target, capsys):
     source += (
         "void add(bn254_product *s, const bn254_g1 *p) { bn254_product_add_lines(s, 0, 0, 0, p, key, 2); }\n"
     )
-    api = load("bn254", target, extra=source)
+    api = load("bn254", target, extra=source, flags=("-O0",))
     state = bytearray(api.make("product", "product_init"))
     api.machine.call("add", state, multiple(api, "g1", 7) + multiple(api, "g1", 2))
     expected = api.make("gt", "pairing", multiple(api, "g1", 31), api.generator("g2"))

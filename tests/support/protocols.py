@@ -11,10 +11,12 @@ from pairsmith.reference import encoding
 from pairsmith.run.host import default_core, runs_natively
 from support.cocks_pinch import cocks_pinch_spec, general_cocks_pinch_spec
 from support.libraries import cached_directory, load
+from support.marks import EVERY_BUILD
 from support.random_curves import AWKWARD_SHAPES, draw_curve
 
 HOST = "x86-64" if runs_natively("x86-64", default_core("x86-64")) else "portable"
 USUAL = ("bn254", "bls12-381")
+SAMPLE = ("alt-bn128", "sm9", "mnt6-224", "tanaka8-346")
 UNSEEN = {
     "bn-64": lambda: draw_curve(AWKWARD_SHAPES[0]).text,
     "trinomial-tower": lambda: trinomial_tower(draw_curve(AWKWARD_SHAPES[2])),
@@ -51,7 +53,9 @@ def curve_named(name):
 
 
 def slow_unless_usual(names):
-    return [pytest.param(name, marks=() if name in USUAL else pytest.mark.matrix) for name in names]
+    """`make test` runs the usual curves, `make test-all` the sample too, and `make every-curve` all."""
+    marks = dict.fromkeys(USUAL, ()) | dict.fromkeys(SAMPLE, pytest.mark.matrix)
+    return [pytest.param(name, marks=marks.get(name, (pytest.mark.matrix, EVERY_BUILD))) for name in names]
 
 
 every_curve = pytest.mark.parametrize(
