@@ -3,15 +3,16 @@
 PYTHON ?= python3
 VENV ?= .venv
 JOBS ?= 2
+FUZZ_SECONDS ?= 600
 BIN := $(VENV)/bin
 COMMITTED_TARGETS := armv7-neon x86-64
 
-TEST_PACKAGES := bochs bochs-term vgabios catch2 clang-19 clang-format-19 clang-tidy-19 lld-19 llvm-19 cmake git pari-gp valgrind \
+TEST_PACKAGES := bochs bochs-term vgabios catch2 clang-19 clang-format-19 clang-tidy-19 libclang-rt-19-dev lld-19 llvm-19 cmake git pari-gp valgrind \
 	qemu-user qemu-system-arm g++ g++-aarch64-linux-gnu g++-arm-linux-gnueabi g++-arm-linux-gnueabihf \
 	g++-powerpc-linux-gnu gcc-arm-none-eabi libnewlib-arm-none-eabi gcc-riscv64-unknown-elf
 C_SOURCES = $(shell git ls-files 'tests/*.c' 'tests/*.cpp' 'tests/*.h' 'tests/*.hpp' 'templates/harness/*.c')
 
-.PHONY: gen test test-all test-every-build constant-time constant-time every-curve lint bench regenerate drift packages clean
+.PHONY: gen test test-all test-every-build constant-time constant-time every-curve lint bench fuzz regenerate drift packages clean
 
 gen: $(VENV)/.installed
 	$(BIN)/gen --curve bn254 --target armv7-neon
@@ -44,6 +45,10 @@ lint: $(VENV)/.installed packages
 # Also needs cargo and go, for the peers. BENCH='--curve bn254 --target x86-64' runs a part.
 bench: $(VENV)/.installed packages
 	PYTHONPATH=tests $(BIN)/python -m bench $(BENCH)
+
+# libFuzzer on four libraries, beside blst and mcl, for FUZZ_SECONDS each. Needs cargo.
+fuzz: $(VENV)/.installed packages
+	PYTHONPATH=tests $(BIN)/python tests/fuzz/libraries.py $(FUZZ_SECONDS)
 
 regenerate: $(VENV)/.installed
 	for target in $(COMMITTED_TARGETS); do $(BIN)/gen --curve bn254 --target $$target || exit; done

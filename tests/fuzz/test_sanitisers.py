@@ -7,7 +7,7 @@ import pytest
 
 from support.fuzzing import FOUND, SANITISERS, build_fuzzer, target_source, write_seeds
 from support.libraries import generate
-from support.marks import EVERY_BUILD
+from support.marks import exhaustive
 from support.protocols import HOST
 
 
@@ -32,7 +32,7 @@ def test_the_target_calls_every_public_function():
     "name",
     [
         "bls12-381",
-        *(pytest.param(name, marks=EVERY_BUILD) for name in ("bn254", "alt-bn128", "sm9", "mnt6-224")),
+        *(pytest.param(name, marks=exhaustive) for name in ("bn254", "alt-bn128", "sm9", "mnt6-224")),
     ],
 )
 def test_the_sanitisers_find_nothing(name, tmp_path):

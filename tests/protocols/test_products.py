@@ -6,7 +6,7 @@ import pytest
 
 from pairsmith.chains.schedule import joint_schedule
 from support.libraries import load
-from support.marks import EVERY_BUILD
+from support.marks import exhaustive
 from support.protocols import HOST, decode, encode, every_curve, library, multiple
 
 
@@ -99,8 +99,8 @@ def test_a_check_passes_only_if_the_product_is_one(name):
     "options",
     [
         {"coords": "affine"},
-        pytest.param({"coords": "jacobian", "opt": "size"}, marks=EVERY_BUILD),
-        *(pytest.param({"pairing": kind}, marks=EVERY_BUILD) for kind in ("ate", "r-ate", "tate", "weil")),
+        pytest.param({"coords": "jacobian", "opt": "size"}, marks=exhaustive),
+        *(pytest.param({"pairing": kind}, marks=exhaustive) for kind in ("ate", "r-ate", "tate", "weil")),
     ],
     ids=str,
 )
@@ -109,7 +109,7 @@ def test_products_in_other_coordinates_and_pairings(options):
 
 
 @pytest.mark.matrix
-@pytest.mark.parametrize("target", ["armv7-neon", pytest.param("x86-64-ifma", marks=EVERY_BUILD)])
+@pytest.mark.parametrize("target", ["armv7-neon", pytest.param("x86-64-ifma", marks=exhaustive)])
 def test_products_in_lanes(target):
     products, pairs, fixed = Products(load("bn254", target)), [(2, 3), (0, 1), (4, 5)], [(6, 7), (1, 0)]
     assert products.streamed((pairs, fixed)) == products.expected(pairs + fixed)

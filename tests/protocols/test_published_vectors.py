@@ -4,7 +4,7 @@ import hashlib
 
 import pytest
 
-from support.marks import EVERY_BUILD
+from support.marks import exhaustive
 from support.protocols import (
     curve_named,
     decode,
@@ -167,7 +167,7 @@ def test_zcash_serialisation(group):
 
 
 @pytest.mark.matrix
-@EVERY_BUILD
+@exhaustive
 @each_group
 def test_the_compressed_generators_of_bls48_581(group):
     published = vectors("ietf_pairing/compressed_generators.json")["BLS48_581"][group.upper()]

@@ -6,12 +6,12 @@ import pytest
 
 from pairsmith.cli.main import run
 from support.libraries import load
-from support.marks import EVERY_BUILD
+from support.marks import exhaustive
 from support.points import multiply, strangers
 from support.protocols import HOST, curve_named, multiple, plain_bytes
 
 
-@pytest.mark.parametrize("target", [HOST, pytest.param("cortex-m4", marks=(pytest.mark.matrix, EVERY_BUILD))])
+@pytest.mark.parametrize("target", [HOST, pytest.param("cortex-m4", marks=(pytest.mark.matrix, exhaustive))])
 def test_constant_lines_pair_as_their_points_do(target, capsys):
     curve = curve_named("bn254")
     points = [plain_bytes(curve, "g2", multiply(curve, "g2", curve.g2, n)).hex() for n in (3, 5)]

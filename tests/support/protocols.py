@@ -11,7 +11,7 @@ from pairsmith.reference import encoding
 from pairsmith.run.host import default_core, runs_natively
 from support.cocks_pinch import cocks_pinch_spec, general_cocks_pinch_spec
 from support.libraries import cached_directory, load
-from support.marks import EVERY_BUILD
+from support.marks import exhaustive
 from support.random_curves import AWKWARD_SHAPES, draw_curve
 
 HOST = "x86-64" if runs_natively("x86-64", default_core("x86-64")) else "portable"
@@ -53,9 +53,9 @@ def curve_named(name):
 
 
 def slow_unless_usual(names):
-    """`make test` runs the usual curves, `make test-all` the sample too, and `make every-curve` all."""
+    """`make test` runs the usual curves, `make test-all` the sample too, and `make test-every-build` all."""
     marks = dict.fromkeys(USUAL, ()) | dict.fromkeys(SAMPLE, pytest.mark.matrix)
-    return [pytest.param(name, marks=marks.get(name, (pytest.mark.matrix, EVERY_BUILD))) for name in names]
+    return [pytest.param(name, marks=marks.get(name, (pytest.mark.matrix, exhaustive))) for name in names]
 
 
 every_curve = pytest.mark.parametrize(
