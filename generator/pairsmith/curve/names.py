@@ -13,6 +13,10 @@ _C_HEADERS = re.compile(
     r"|limits|locale|math|setjmp|signal|strings?|threads|time|uchar|wchar|wctype|unistd|features|endian"
     r"|alloca|cpuid|immintrin|arm_neon|pthread|sched"
 )
+_PRIVATE_STEMS = re.compile(
+    r"add_low|any|check|double|finite|(lane_)?miller|mask_if_zero|scalar|signed(_double)?|wipe"
+)
+"""With one of these, a public name such as <prefix>_product would equal a private one."""
 _COMMENT_BREAKERS = re.compile(r"(\*(?=/)|/(?=\*)|\?(?=\?)|\](?=[\]=]))")
 _LOOKALIKES = str.maketrans("\\<>\u2018\u2019\u201c\u201d", "/\u2039\u203a''\"\"")
 
@@ -27,6 +31,8 @@ def prefix_problem(prefix: str) -> str | None:
         return "Windows reserves that file name"
     if _C_HEADERS.fullmatch(prefix.lower()):
         return f"{prefix}.h would hide a system header"
+    if _PRIVATE_STEMS.fullmatch(prefix):
+        return f"the library has private names that begin with {prefix}_"
     return None
 
 

@@ -1,0 +1,29 @@
+"""A prefix is either refused, or clashes with nothing in the output folder."""
+
+import re
+
+import pytest
+
+from pairsmith.curve.names import prefix_problem
+from support.commands import TINY, output_folder, run
+from support.libraries import generate
+from support.marks import exhaustive
+
+
+def test_no_prefix_that_is_accepted_makes_a_public_name_equal_a_private_one():
+    library = generate("bls12-381", "x86-64")
+    code = re.sub(r"(?s)/\*.*?\*/|#error[^\n]*", "", "".join(library.files.values()))
+    names = set(re.findall(r"\b[A-Za-z]\w*", code))
+    public = {name for name in names if name.lower().startswith(f"{library.prefix}_")}
+    endings = {name[len(library.prefix) :] for name in public}
+    clashing = {name.removesuffix(end) for name in names - public for end in endings if name.endswith(end)}
+    assert "scalar" in clashing
+    assert not [prefix for prefix in clashing if not prefix_problem(prefix)]
+
+
+@pytest.mark.matrix
+@pytest.mark.parametrize("prefix", ["bls", "test", pytest.param("groth16", marks=exhaustive)])
+def test_a_prefix_may_be_the_name_of_an_example_or_a_cmake_goal(prefix, tmp_path):
+    output_folder(tmp_path, TINY, "x86-64", prefix=prefix)
+    build = "cmake -B build -DCMAKE_BUILD_TYPE=Debug && cmake --build build && ctest --test-dir build"
+    assert "100% tests passed" in run("sh", "-c", build, cwd=tmp_path)
