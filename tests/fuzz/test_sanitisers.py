@@ -37,7 +37,7 @@ def test_the_target_calls_every_public_function():
 )
 def test_the_sanitisers_find_nothing(name, tmp_path):
     library = generate(name, HOST)
-    result = replay(library, library.files, tmp_path, [*SANITISERS, "-fno-sanitize-coverage=trace-cmp"])
+    result = replay(library, library.files, tmp_path, SANITISERS)
     assert result.returncode == 0, result.stderr[-3000:]
 
 

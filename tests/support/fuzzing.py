@@ -15,7 +15,13 @@ SOURCES = ROOT / "tests" / "fuzz"
 FOUND = ROOT / "tests" / "data" / "fuzz"
 """Inputs that once failed, named after their curve. The tests replay them."""
 
-SANITISERS = ("-O1", "-fsanitize=fuzzer,address,undefined", "-fno-sanitize-recover=all")
+SANITISERS = (
+    "-O1",
+    "-fsanitize=fuzzer,address,undefined",
+    "-fno-sanitize-recover=all",
+    "-fno-sanitize-coverage=trace-cmp",
+)
+"""Constant-time code compares only its loop counters, so tracing comparisons would just slow it down."""
 
 
 def decoders(library):
