@@ -168,7 +168,7 @@ def cycles(executed, pipeline):
 
     for instruction, name, address in executed:
         kind = "" if instruction.is_vector else "scalar "
-        queues = instruction.is_vector and (instruction.unit or instruction.stores)
+        queues = instruction.unit or instruction.stores
         clock = max(clock + 1 / pipeline.width, window.popleft(), waiting[0] if queues else 0)
         if instruction.is_vector:
             clock = vector_clock = max(clock, vector_clock + 1 / pipeline.vector_width)

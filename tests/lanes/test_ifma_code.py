@@ -1,9 +1,9 @@
 """The emitted C, through the model and on the real instructions where the CPU has them."""
 
 import json
+from dataclasses import replace
 from pathlib import Path
 from random import Random
-from types import SimpleNamespace
 
 import pytest
 from sympy import legendre_symbol, nextprime, prevprime
@@ -99,7 +99,7 @@ def test_primes_at_the_edges_of_limbs_and_words(tmp_path, bits, largest):
     p = int(prevprime(1 << bits) if largest else nextprime(1 << (bits - 1)))
     beta = next(x for x in range(9, 99) if legendre_symbol(x, p) < 0)
     field, random = Field(p, (Step("i", 2, ((beta,),)),)), Random(bits)
-    curve = SimpleNamespace(p=p, base_field=Field(p), gt_field=field, k=2)
+    curve = replace(engine_for("bn254")[0], p=p)  # Only its prime reaches these routines.
     engine = IfmaEngine(curve, Modulus(p, 64), Options())
     routines = [make(field) for make in (fields.multiply, fields.square, fields.subtract, fields.invert)]
     lanes = Lanes(compile_shared(tmp_path, source(curve, engine, routines), "gcc", *MODEL), engine.format)

@@ -40,8 +40,12 @@ def test_lanes_run_only_where_they_can_and_agree_with_the_scalar_code(
     assert api.machine.call("lanes_run") == 2 * in_lanes
     p, q, n = scalar.generator("g1"), scalar.generator("g2"), scalar.scalar(3**160)
     value = scalar.make("gt", "pairing", p, q)
-    calls = [("pairing", p, q), ("gt_exp", value, n), ("pairing_product", p + p, q + q, 2)]
+    calls = [
+        ("gt", "pairing", p, q),
+        ("gt", "pairing_product", p + p, q + q, 2),
+        ("gt", "gt_exp", value, n),
+        ("g1", "g1_mul", p, n),
+        ("g2", "g2_mul", q, n),
+    ]
     for call in calls if in_lanes else calls[:1]:
-        assert scalar.encode("gt", api.make("gt", *call)) == scalar.encode("gt", scalar.make("gt", *call)), (
-            call[0]
-        )
+        assert scalar.encode(call[0], api.make(*call)) == scalar.encode(call[0], scalar.make(*call)), call[1]

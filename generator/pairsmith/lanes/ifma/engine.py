@@ -6,6 +6,8 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from pairsmith.curve.model import Curve
+from pairsmith.formulas import cyclotomic, fields
+from pairsmith.formulas.lines import lines, miller_square, stepper
 from pairsmith.ir.choices import Choices
 from pairsmith.ir.counts import Counts
 from pairsmith.ir.graph import Graph
@@ -32,7 +34,7 @@ _LEAST_DEGREE = 4
 """A smaller Fp^k leaves most lanes idle."""
 
 _EFFORT = 2400
-"""The nodes to trace for the variants of one routine, when k is 12."""
+"""The nodes to trace for the variants of a hot routine, when k is 12."""
 
 _FINALISTS = 2
 _LARGEST_UNROLLED_BYTES = 24_000
@@ -62,6 +64,7 @@ class _Draft(NamedTuple):
 
 class IfmaEngine:
     unit_of_cost = "modelled cycles"
+    suits_points = True
 
     def __init__(self, curve: Curve, modulus: Modulus, options: Options) -> None:
         self._curve, self._modulus = curve, modulus
@@ -69,7 +72,6 @@ class IfmaEngine:
         self._packed: dict[str, Packed] = {}
         self.format = Format(curve.p, curve.gt_field)
         self.byte_cost = 10.0 if self._small else 0.05
-        self.suits_points = False
         self.preferences: Mapping[str, str] = {}
 
     def supports(self) -> bool:
@@ -80,10 +82,21 @@ class IfmaEngine:
             self._packed[routine.name] = self._pack(routine)
         return self._packed[routine.name]
 
+    def _is_hot(self, routine: Routine) -> bool:
+        """Whether a pairing spends much of its time there."""
+        curve, gt = self._curve, self._curve.gt_field
+        return routine in (
+            fields.multiply(gt),
+            miller_square(curve),
+            lines(curve, monic=False).into_dense,
+            stepper(curve, "projective").double,
+            cyclotomic.square(gt),
+        )
+
     def _pack(self, routine: Routine) -> Packed:
         form = self.format
         inputs, outputs = ([form.positions(v.shape) for v in x] for x in (routine.inputs, routine.outputs))
-        effort = _EFFORT * self._curve.k // 12
+        effort = _EFFORT * self._curve.k // 12 if self._is_hot(routine) else _EFFORT // 3
         drafts: list[_Draft] = []
         rivals: list[Rival] = []
 

@@ -20,8 +20,8 @@ class _Recipe(NamedTuple):
 
 
 _RECIPES = (
-    _Recipe(2, (_DOTS, _DOTS, _DOTS), ("difference", _COMPLEX, _COMPLEX)),
     _Recipe(3, (_KARATSUBA, _DOTS, _SCHOOL), ("difference", _SCHOOL, _SCHOOL)),
+    _Recipe(2, (_DOTS, _DOTS, _DOTS), ("difference", _COMPLEX, _COMPLEX)),
     _Recipe(3, (_KARATSUBA, _KARATSUBA, _DOTS), ("difference", _COMPLEX, _SCHOOL)),
     _Recipe(3, (_KARATSUBA, _DOTS, _DOTS), (_KARATSUBA, _DOTS, _DOTS)),
     _Recipe(2, (_KARATSUBA, _DOTS, _SCHOOL), ("difference", _DOTS, _SCHOOL)),
