@@ -1,32 +1,18 @@
 """A kernel split into calls computes what it did in one piece, also in place."""
 
 import random
+from dataclasses import replace
 
 import pytest
 
-from pairsmith.ir.kernel import Modulus, Store, run_kernel
+from pairsmith.errors import ProofError
+from pairsmith.ir.kernel import Modulus, Store
 from pairsmith.optimise.costing import Costing
 from pairsmith.optimise.layout import Layout
-from pairsmith.optimise.splitting import SCRATCH, Grain, split
+from pairsmith.optimise.splitting import Grain, split
+from pairsmith.prove.translation import check_composite, run_composite
 from pairsmith.targets.registry import TARGETS
 from support.kernel_cases import MODULI, extreme_inputs, random_kernel, typical_kernels
-
-
-def run_composite(kernel, composite, inputs, in_place):
-    width = kernel.modulus.word_bits
-    memory = {SCRATCH: 0, 0: 0} | dict(enumerate(inputs, 1))
-    areas = {area: in_place if area == 0 else area for area in memory}
-
-    def field(pointer, words):
-        area, offset = pointer
-        assert offset + words <= (composite.scratch_words if area == SCRATCH else kernel.param_words[area])
-        return areas[area], width * offset, (1 << width * words) - 1
-
-    for part, pointers in composite.calls:
-        (area, shift, mask), *sources = map(field, pointers, part.param_words)
-        result = run_kernel(part, [memory[a] >> s & m for a, s, m in sources])
-        memory[area] = memory[area] & ~(mask << shift) | result << shift
-    return memory[in_place]
 
 
 @pytest.mark.parametrize("grain", Grain)
@@ -65,3 +51,14 @@ def test_forecasts_are_near_the_assembled_kernels(target):
         forecast, assembled = costing.whole(kernel), assembler.assemble(kernel, False)
         assert forecast.time == pytest.approx(assembled.cost, rel=0.3), kernel.name
         assert forecast.code_bytes == pytest.approx(assembled.code_bytes, rel=0.3), kernel.name
+
+
+def test_a_missing_part_is_caught():
+    kernel = next(k for k in typical_kernels(Modulus(MODULI["bn254"], 32)) if k.name == "fp2_mul")
+    composite = split(kernel, 4, Grain.PRIMITIVE)
+    check_composite(kernel, composite)
+    for at in range(len(composite.calls)):
+        with pytest.raises(ProofError):
+            check_composite(
+                kernel, replace(composite, calls=composite.calls[:at] + composite.calls[at + 1 :])
+            )

@@ -50,11 +50,15 @@ class KernelTable:
     def portable(self) -> str:
         return "\n\n".join(_function(kernel, list(_Portable(kernel).lines())) for kernel in self.leaves)
 
+    @property
+    def split(self) -> list[tuple[Kernel, Composite]]:
+        """Those that are calls of others."""
+        return [
+            (kernel, parts) for kernel in self._named.values() if (parts := self._layout.composite(kernel))
+        ]
+
     def composites(self) -> str:
-        parts = ((kernel, self._layout.composite(kernel)) for kernel in self._named.values())
-        return "\n\n".join(
-            _function(kernel, self._calls(composite)) for kernel, composite in parts if composite
-        )
+        return "\n\n".join(_function(kernel, self._calls(composite)) for kernel, composite in self.split)
 
     def _calls(self, composite: Composite) -> list[str]:
         def text(pointer: Pointer) -> str:

@@ -5,28 +5,23 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
-from pairsmith.chains.groups.endomorphism import point_group
 from pairsmith.curve.model import Curve
 from pairsmith.curve.names import default_prefix, prefix_problem
 from pairsmith.curve.small import SmallCurve
 from pairsmith.emit.api import encoding, field, formats, groups, hashing, pairing, products, scalars
 from pairsmith.emit.backends import Backends
 from pairsmith.emit.lanes import Lanes
+from pairsmith.emit.proofs import prove_library
 from pairsmith.emit.small import SmallSource
 from pairsmith.emit.source import Source
 from pairsmith.emit.templates import render
 from pairsmith.errors import InputError
 from pairsmith.ir.kernel import Kernel
-from pairsmith.ir.program import Function, Routine, routine_calls
 from pairsmith.ir.schedule import resting_bound
-from pairsmith.optimise.backend import Explaining, total_counts
+from pairsmith.optimise.backend import total_counts
 from pairsmith.optimise.options import Options
 from pairsmith.optimise.small_plan import plan_small
-from pairsmith.prove.exponents import check_hard_part, check_power
-from pairsmith.prove.formulas import check_formulas
-from pairsmith.prove.points import check_point_formulas
-from pairsmith.prove.ranges import Limits, check_ranges
-from pairsmith.prove.translation import check_translation
+from pairsmith.prove.ranges import Limits
 from pairsmith.targets.target import Target
 
 _SECTIONS = (field, scalars, groups, encoding, formats, hashing, pairing, products)
@@ -90,7 +85,7 @@ def _build(curve: Curve, target: Target, given: Options) -> Library:
     plan, lanes = backends.best_plan(), Lanes(backends.lanes) if backends.lanes else None
     c = Source(curve, target, options, prefix, backends.scalar, lanes, plan)
     files, lane_proofs = _files(c)
-    limits, proved = _prove(c, backends.pairing)
+    limits, proved = prove_library(c, backends.pairing)
     counts = {name: asdict(total_counts(backends.pairing, part)) for name, part in plan.pairing.parts.items()}
     manifest = {
         "format": 1,
@@ -175,39 +170,6 @@ def _files(c: Source) -> tuple[dict[str, str], Sequence[str]]:
         kernels = assembler.source(prefix, c.kernels.leaves, c.small)
         files[f"{prefix}_asm.S"] = render("library/library.S", **common, kernels=kernels, lanes=lanes)
     return files, lanes.proved if lanes else ()
-
-
-def _prove(c: Source, backend: Explaining) -> tuple[Limits, list[str]]:
-    """Raises ProofError, so that nothing unproved is written."""
-    check_hard_part(c.curve, c.plan.hard_part, c.plan.kind)
-    for exponent, chain in c.plan.pairing.power_chains.items():
-        check_power(chain, exponent)
-    for each in dict.fromkeys([backend, c.backend]):
-        compiled = {routine: each.compiled(routine) for routine in routine_calls(c.plan.pairing.whole)}
-        chosen = {routine: (best.picks, best.graph) for routine, best in compiled.items()}
-        check_formulas(c.curve, c.plan.kind, c.plan.coordinates, chosen)
-    emitted: dict[Explaining, list[Function]] = {backend: c.lanes.functions} if c.lanes else {}
-    emitted[c.backend] = c.functions
-    for each, functions in emitted.items():
-        chosen = {
-            f: (each.compiled(f).picks, each.compiled(f).graph) for f in functions if isinstance(f, Routine)
-        }
-        for group in ("g1", "g2"):
-            check_point_formulas(point_group(c.curve, group), chosen)
-    limits: Limits = {}
-    for routine in c.functions:
-        if isinstance(routine, Routine):
-            optimised = c.backend.compiled(routine)
-            check_ranges(optimised.schedule, limits)
-            check_translation(optimised.schedule, optimised.graph)
-    return limits, [
-        "the final exponentiation's chains, on exponents",
-        "each formula of the pairing against its definition, with SymPy",
-        "point formulas against the chord and tangent, with SymPy; other curve models at random points",
-        "split scalars, membership tests and cofactor clearing, in the ring of endomorphisms",
-        "the range of every value in every formula",
-        "each optimised formula against its graph, at a random point",
-    ]
 
 
 def _input_limits(kernel: Kernel, limits: Limits) -> InputLimits:

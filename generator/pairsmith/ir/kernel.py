@@ -80,12 +80,21 @@ class Redc:
 class MontMul:
     """Redc of the sum of a * b over pairs of n-word values, interleaved, in n or n + 1 words.
 
-    This alone has a precondition: p plus the sum of all the `a` values fits in `words` words, so an
-    accumulator of words + 1 words holds each round that scans one word of every `b`.
+    This alone has a precondition: the sum of all the `a` values is at most `room`, so an accumulator of
+    words + 1 words holds each round that scans one word of every `b`.
     """
 
     pairs: tuple[tuple[int, int], ...]
     words: int
+
+    def room(self, modulus: Modulus) -> int:
+        return montgomery_room(modulus, len(self.pairs), self.words)
+
+
+def montgomery_room(modulus: Modulus, pairs: int, words: int) -> int:
+    """A few units of the top word are left spare, so that a proof need only look at top words."""
+    top_unit = modulus.radix >> modulus.word_bits
+    return (1 << modulus.word_bits * words) - modulus.p - 4 * (pairs + 1) * top_unit
 
 
 @dataclass(frozen=True)

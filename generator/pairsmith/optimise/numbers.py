@@ -12,7 +12,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from pairsmith.ir.kernel import FOLD_WINDOW, Modulus
+from pairsmith.ir.kernel import FOLD_WINDOW, Modulus, montgomery_room
 from pairsmith.optimise.policy import Policy
 
 Form = dict[int, int]
@@ -208,12 +208,13 @@ class Numbers:
             self.product(self.of(x.operands[0]), self.of(x.operands[1]) * c) for x, c in value.terms.items()
         ]
         pairs = [x.operands for x in products]
-        if (tallest := sum(a.high for a, _ in pairs)) + self.modulus.p >= self.modulus.radix:
+        room = montgomery_room(self.modulus, len(pairs), self.modulus.limbs)
+        if (tallest := sum(a.high for a, _ in pairs)) > room:
             pairs = [tuple(sorted(pair, key=lambda x: x.high)) for pair in pairs]
             tallest = sum(a.high for a, _ in pairs)
         t = self._sum([(x, 1) for x in products], 0)
         x = self._reduction("montmul", tuple(x for pair in pairs for x in pair), t)
-        x.words = self._fit(self.modulus.p + tallest)
+        x.words = self._fit(self.modulus.radix - 1 - room + tallest)
         return x
 
     def _corrected(self, x: Number) -> Number:

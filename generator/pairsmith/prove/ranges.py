@@ -97,8 +97,10 @@ class _Checker:
                 return self._reduced(self._known(values[t], words + n), words)
             case MontMul(pairs, words):
                 products = [(1, self._product(values[a], values[b], 2 * n)) for a, b in pairs]
-                tallest = p + sum(values[a].high for a, _ in pairs)
-                self._require(tallest < self._size(words), "a Montgomery product's accumulator overflows")
+                tallest = sum(values[a].high for a, _ in pairs)
+                self._require(
+                    tallest <= op.room(self._modulus), "a Montgomery product's accumulator overflows"
+                )
                 return self._reduced(self._sum(products, 0, 2 * n + 1), words)
             case Fold(x, bits, words):
                 self._require(self._exact(values[x]).high < 1 << bits, "a fold looks too low")

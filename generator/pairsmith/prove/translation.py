@@ -11,8 +11,9 @@ from pairsmith.curve.field import Element
 from pairsmith.errors import ProofError
 from pairsmith.ir.graph import Graph
 from pairsmith.ir.interpret import run_graph
-from pairsmith.ir.kernel import run_kernel
+from pairsmith.ir.kernel import Kernel, Load, Store, run_kernel
 from pairsmith.ir.schedule import Place, Schedule
+from pairsmith.optimise.splitting import SCRATCH, Composite
 
 
 def run_schedule(schedule: Schedule, inputs: Sequence[Element], aliases: Mapping[int, int]) -> list[Element]:
@@ -67,3 +68,37 @@ def check_translation(schedule: Schedule, graph: Graph) -> None:
     for aliases in aliasings or [{}]:
         if stored(run_schedule(schedule, stored(inputs, radix), aliases), 1) != expected:
             raise ProofError(f"the optimised {routine.name} does not compute its formula")
+
+
+def run_composite(kernel: Kernel, composite: Composite, inputs: Sequence[int], in_place: int) -> int:
+    """The output, which shares the memory of the parameter `in_place`."""
+    width, sizes = (
+        kernel.modulus.word_bits,
+        {**dict(enumerate(kernel.param_words)), SCRATCH: composite.scratch_words},
+    )
+    memory = {0: 0, SCRATCH: 0, **dict(enumerate(inputs, 1))}
+    for part, pointers in composite.calls:
+        spans = [
+            (area or in_place, offset * width, (1 << words * width) - 1)
+            for (area, offset), words in zip(pointers, part.param_words, strict=True)
+        ]
+        if any(mask << shift >> sizes[area] * width for area, shift, mask in spans):
+            raise ProofError(f"a part of the kernel {kernel.name} reaches outside its buffer")
+        result = run_kernel(part, [memory[area] >> shift & mask for area, shift, mask in spans[1:]])
+        area, shift, mask = spans[0]
+        memory[area] = memory[area] & ~(mask << shift) | result << shift
+    return memory[in_place]
+
+
+def check_composite(kernel: Kernel, composite: Composite) -> None:
+    random, sizes = Random(kernel.name), kernel.param_words
+    inputs = [random.getrandbits(words * kernel.modulus.word_bits) for words in sizes[1:]]
+    stored = {op.words for op in kernel.ops if isinstance(op, Store)}
+    alike = {
+        op.param
+        for op in kernel.ops
+        if isinstance(op, Load) and op.words in stored and sizes[op.param] == sizes[0]
+    }
+    for in_place in alike or [0]:
+        if run_composite(kernel, composite, inputs, in_place) != run_kernel(kernel, inputs):
+            raise ProofError(f"the parts of the kernel {kernel.name} do not compute it")

@@ -2,32 +2,14 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Protocol
 
 from pairsmith.ir.kernel import Kernel
-
-
-class Assembled(Protocol):
-    """One kernel as final instructions."""
-
-    @property
-    def instructions(self) -> int:
-        """Executed in one call, from entry to return."""
-
-    @property
-    def cost(self) -> float:
-        """The target's measure of time for one call: executed instructions on the emulated targets."""
-
-    @property
-    def code_bytes(self) -> int: ...
-
-    @property
-    def stack_bytes(self) -> int: ...
+from pairsmith.kernels.instructions import Routine
 
 
 @dataclass(frozen=True)
 class Assembler:
-    assemble: Callable[[Kernel, bool], Assembled]
+    assemble: Callable[[Kernel, bool], Routine]
     """Lowers a kernel, for size if the flag is set. Results are cached."""
     source: Callable[[str, Sequence[Kernel], bool], str]
     """The functions and constants of <prefix>_asm.S, for a prefix, named kernels and the size flag."""

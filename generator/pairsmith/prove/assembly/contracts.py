@@ -1,0 +1,306 @@
+"""Shows that the equations of a kernel's instructions imply what ir/kernel.py says of its operations.
+
+Each word has a form: a polynomial in the words of earlier results, and in carries. Two words whose forms
+agree modulo the base, coefficient by coefficient, are equal, since both lie below the base. So the words of
+each result can be found one by one, lowest first. Once they are all found, the operation's contract is a
+polynomial identity, and they become variables for the operations that follow.
+"""
+
+from collections import Counter
+from collections.abc import Hashable, Iterable, Sequence
+
+from pairsmith.errors import ProofError
+from pairsmith.ir.kernel import FOLD_WINDOW, Fold, Kernel, Load, MontMul, Mul, Redc, Store, Sum, Trim
+from pairsmith.kernels.instructions import Routine
+from pairsmith.prove.assembly import carries
+from pairsmith.prove.assembly.machines import MACHINES
+from pairsmith.prove.assembly.replay import Replay, require
+from pairsmith.prove.assembly.words import HALF, Equation, Word
+
+Form = dict[Hashable, int]
+"""The coefficient of each word and each product of two. None stands for 1."""
+Number = Sequence[Word]
+Bits = list[tuple[Hashable, int] | int | None]
+
+_STEPS_WITHIN_A_WORD = 32
+"""Outside products, a dropped carry that matters is one inside a single multiply-and-add."""
+
+
+def check_kernel(kernel: Kernel, routine: Routine, target: str) -> None:
+    try:
+        _Contract(kernel, MACHINES[target](kernel, routine)).check()
+    except ProofError as error:
+        raise ProofError(f"the {target} kernel {kernel.name} is not proved: {error}") from error
+
+
+def _accumulate(total: Form, form: Form, factor: int) -> Form:
+    for key, c in form.items():
+        total[key] = total.get(key, 0) + factor * c
+    return total
+
+
+class _Contract:
+    def __init__(self, kernel: Kernel, machine: Replay) -> None:
+        self._kernel, self._machine, self._output = kernel, machine, machine.run()
+        self._words = machine.words
+        self._bits, self._base = machine.words.bits, machine.words.base
+        self._equations = iter(machine.words.equations)
+        self._forms: dict[Word, Form] = {}
+        self._by_form: dict[Hashable, list[Word]] = {}
+        """The words of the operation at hand, and the variables."""
+        self._variables: dict[Hashable, list[Word]] = {}
+        self._settled: set[Word] = set()
+        self._proved_bits: set[Hashable] = set()
+        self._tops: Counter[Word] = Counter()
+        self._most_in_tops = self._steps = 0
+
+    def check(self) -> None:
+        values: list[Number] = []
+        p, n = self._kernel.modulus.p, self._kernel.modulus.limbs
+        unwritten = set(range(len(self._output)))
+        for op in self._kernel.ops:
+            self._steps = (
+                len(self._words.equations) + 1
+                if isinstance(op, Mul | Redc | MontMul)
+                else _STEPS_WITHIN_A_WORD
+            )
+            self._tops.clear()
+            self._by_form = dict(self._variables)
+            result: Number = ()
+            match op:
+                case Load(param, offset, words):
+                    result = self._machine.inputs[param - 1][offset : offset + words]
+                case Sum(terms, constant, words):
+                    result = self._digits(self._total([(c, values[x]) for c, x in terms], constant), words)
+                case Mul(a, b, words):
+                    result = self._digits(self._product(values[a][:n], values[b][:n]), words)
+                case Redc(t, words):
+                    result = self._reduced(self._total([(1, values[t])]), words)
+                case MontMul(pairs, words):
+                    result = self._montgomery([(values[a][:n], values[b][:n]) for a, b in pairs], op)
+                case Fold(x, _, words):
+                    result = self._digits(
+                        self._total([(1, values[x]), (-p, [self._quotient(values[x], op)])]), words
+                    )
+                case Trim(x, words):
+                    result = self._trimmed(values[x], words)
+                case Store(_, offset, x):
+                    for j, word in enumerate(values[x], offset):
+                        same = self._signature(self._form(self._output[j])) == self._signature(
+                            self._form(word)
+                        )
+                        require(same, f"word {j} of the output is not the result")
+                        unwritten.discard(j)
+            values.append(self._settle(result))
+        require(not unwritten, "its contract leaves part of the output open")
+        bits = (
+            word.largest <= 1 or self._name(word) in self._proved_bits for word in self._words.must_be_bits
+        )
+        require(all(bits), "a mask is not known to be 0 or all ones")
+
+    # Forms.
+
+    def _form(self, word: Word) -> Form:
+        if word.value is not None:
+            return {None: word.value}
+        while word.equation and word not in self._forms:
+            self._advance()
+        return self._forms.get(word, {word: 1})
+
+    def _signature(self, form: Form) -> frozenset[tuple[Hashable, int]]:
+        mask = self._base - 1
+        return frozenset((key, low) for key, c in form.items() if (low := c & mask))
+
+    def _name(self, word: Word) -> Hashable:
+        """The same for a variable and for any word that is known to equal it."""
+        if word.half_of:
+            return self._name(word.half_of[0]), word.half_of[1]
+        (key, c), *others = self._signature(self._form(word)) or [(None, 0)]
+        return key if c == 1 and not others and isinstance(key, Word) else word
+
+    def _advance(self) -> Equation:
+        equation = next(self._equations, None)
+        if equation is None:
+            raise ProofError("no instruction gives a word that the contract needs")
+        low, high = equation.low, equation.high
+        form: Form = {None: equation.constant} if equation.terms else {self._same_bits(low): 1}
+        for factors, c in equation.terms.items():
+            _accumulate(
+                form, self._form(factors) if isinstance(factors, Word) else self._monomial(*factors), c
+            )
+        if high.value is None:
+            if self._is_dropped_zero(equation):
+                high.largest = 0
+            self._define(high, self._carry_form(equation, form) if high.largest else {})
+            _accumulate(form, self._forms[high], -equation.radix)
+        self._define(low, {key: c for key, c in form.items() if c})
+        return equation
+
+    def _carry_form(self, equation: Equation, total: Form) -> Form:
+        """A new variable, unless the low word is one that is already known."""
+        signature = self._signature(total)
+        twins = self._by_form.get(signature, ())
+        if abs(equation.radix) != self._base or (not twins and any(key is not None for key, _ in signature)):
+            return {equation.high: 1}
+        low = self._form(twins[0]) if twins else {None: total.get(None, 0) % self._base}
+        return {key: c // equation.radix for key, c in _accumulate(dict(total), low, -1).items() if c}
+
+    def _monomial(self, a: Word, b: Word) -> Form:
+        return {frozenset((self._name(a), self._name(b))): 1}
+
+    def _define(self, word: Word, form: Form) -> None:
+        self._forms[word] = form
+        signature = self._signature(form)
+        self._by_form[signature] = [*self._by_form.get(signature, ()), word]
+        if word.cancels:
+            self._by_form["cancels", signature] = [word]
+
+    def _is_dropped_zero(self, equation: Equation) -> bool:
+        carry = equation.high
+        if carry.used or carry.largest != 1 or equation.radix < 0:
+            return False
+
+        scale = self._base ** (2 * self._kernel.modulus.limbs + 4)
+        return carries.is_zero(carry, scale, self._settled, self._tops, self._most_in_tops, self._steps)
+
+    def _find(self, form: Form, cancelling: bool = False) -> Word:
+        """A word that is congruent to the form."""
+        signature = self._signature(form)
+        if all(key is None for key, _ in signature):
+            return self._words.constant(form.get(None, 0))
+        key = ("cancels", signature) if cancelling else signature
+        while key not in self._by_form:
+            self._advance()
+        return self._by_form[key][0]
+
+    def _settle(self, number: Number) -> Number:
+        for word in number:
+            if word.value is None and word not in self._settled:
+                for equal in {word, *self._by_form.get(self._signature(self._form(word)), ())}:
+                    self._forms[equal] = {word: 1}
+                    self._settled.add(equal)
+                key = self._signature({word: 1})
+                self._by_form[key] = self._variables[key] = [word]
+        return number
+
+    # Contracts.
+
+    def _total(self, terms: Iterable[tuple[int, Number]], constant: int = 0) -> Form:
+        total: Form = {None: constant}
+        for c, number in terms:
+            for j, word in enumerate(number):
+                _accumulate(total, self._form(word), c << self._bits * j)
+        return total
+
+    def _product(self, a: Number, b: Number) -> Form:
+        total: Form = {}
+        for i, x in enumerate(a):
+            for j, y in enumerate(b):
+                _accumulate(total, self._word_product(x, y), 1 << self._bits * (i + j))
+        return total
+
+    def _word_product(self, x: Word, y: Word) -> Form:
+        if x.value is not None or y.value is not None:
+            return self._total([(x.value, [y])] if x.value is not None else [(y.value or 0, [x])])
+        if not self._machine.multiplies_halves:
+            return self._monomial(x, y)
+        total: Form = {}
+        for i, j in ((0, 0), (0, 1), (1, 0), (1, 1)):
+            _accumulate(total, {frozenset(((self._name(x), i), (self._name(y), j))): 1}, 1 << HALF * (i + j))
+        return total
+
+    def _digit(self, rest: Form) -> Word:
+        """Takes the lowest word off a form, which is left divided by the base."""
+        word = self._find(rest)
+        for key, c in list(_accumulate(rest, self._form(word), -1).items()):
+            require(c % self._base == 0, "a word is not the one that the contract needs")
+            if c:
+                rest[key] = c >> self._bits
+            else:
+                del rest[key]
+        return word
+
+    def _digits(self, rest: Form, count: int) -> Number:
+        return [self._digit(rest) for _ in range(count)]
+
+    def _reduced(self, rest: Form, words: int) -> Number:
+        modulus = self._kernel.modulus
+        for _ in range(modulus.limbs):
+            m = self._find(_accumulate({}, rest, modulus.minus_inverse % self._base), cancelling=True)
+            if m.value is None:
+                self._forms[m] = {m: 1}
+                self._settled.add(m)
+            zero = self._digit(_accumulate(rest, self._form(m), modulus.p))
+            # That choice of m clears the word, which some targets then use as a zero.
+            if zero.value is None:
+                self._forms[zero], zero.largest = {}, 0
+        return self._digits(rest, words)
+
+    def _montgomery(self, pairs: Sequence[tuple[Number, Number]], op: MontMul) -> Number:
+        modulus, total = self._kernel.modulus, dict[Hashable, int]()
+        for a, b in pairs:
+            _accumulate(total, self._product(a, b), 1)
+        if op.words == modulus.limbs:
+            self._tops.update(a[-1] for a, _ in pairs if len(a) == modulus.limbs)
+            self._most_in_tops = op.room(modulus) >> self._bits * (modulus.limbs - 1)
+        return self._reduced(total, op.words)
+
+    def _trimmed(self, x: Number, words: int) -> Number:
+        modulus = self._kernel.modulus
+        x = [*x, *[self._words.zero] * (modulus.limbs - len(x))]
+        rest = self._total([(1, x)], -modulus.p)
+        difference = self._digits(rest, len(x))
+        # What remains is -1 if x < p, and else 0.
+        (borrow,) = self._settle([self._find(_accumulate({}, rest, -1))])
+        self._proved_bits.add(self._name(borrow))
+        self._settle(difference)
+        if not self._words.selects:
+            return self._digits(self._total([(1, difference), (modulus.p, [borrow])]), words)
+        total = _accumulate(self._product([borrow], x), self._product([borrow], difference), -1)
+        return self._digits(_accumulate(total, self._total([(1, difference)]), 1), words)
+
+    def _quotient(self, x: Number, op: Fold) -> Word:
+        p, width = self._kernel.modulus.p, self._bits
+        top = self._bit_field(x, op.bits - FOLD_WINDOW, FOLD_WINDOW)
+        up = width - op.shift(p) if self._machine.quotient_is_high_word else 0
+        start = op.shift(p) + up
+        product = self._digits(self._total([(op.multiplier(p) << up, [top])]), start // width + 1)
+        return self._bit_field(self._settle(product[-1:]), start % width, width - start % width)
+
+    def _bits_of(self, word: Word) -> Bits:
+        if word.value is not None:
+            return [word.value >> j & 1 for j in range(self._bits)]
+        if not word.pieces or word in self._settled:
+            name, length = self._name(word), word.largest.bit_length()
+            return [(name, j) if j < length else 0 for j in range(self._bits)]
+        bits: Bits = [0] * self._bits
+        for source, first, count, to in word.pieces:
+            for j, bit in enumerate(self._bits_of(source)[first : first + count], to):
+                bits[j] = bit if bits[j] == 0 else bits[j] if bit == 0 else None
+        return bits
+
+    def _same_bits(self, word: Word) -> Word:
+        """The variable that a word is a copy of, or else the word."""
+        bits = self._bits_of(word)
+        source = bits[0][0] if isinstance(bits[0], tuple) else None
+        return (
+            source
+            if isinstance(source, Word) and source in self._settled and self._bits_of(source) == bits
+            else word
+        )
+
+    def _bit_field(self, number: Number, first: int, count: int) -> Word:
+        """The word that holds these bits of a number and no others."""
+        every = [bit for word in number for bit in self._bits_of(word)]
+        wanted = (every[first : first + count] + [0] * self._bits)[: self._bits]
+        if all(isinstance(bit, int) for bit in wanted):
+            return self._words.constant(sum(1 << j for j, bit in enumerate(wanted) if bit))
+        candidates = number
+        while True:
+            for word in candidates:
+                if self._bits_of(word) == wanted:
+                    length = max(j for j, bit in enumerate(wanted, 1) if bit != 0)
+                    word.largest = min(word.largest, (1 << length) - 1)
+                    return self._settle([word])[0]
+            equation = self._advance()
+            candidates = [word for word in (equation.low, equation.high) if word.pieces]

@@ -1,0 +1,196 @@
+"""Runs a function's final instructions on symbolic words.
+
+Addresses and branches must be known, so a function that passes runs the same way on every input. It must
+also keep to its buffers and its frame, and give back the registers that its caller keeps.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import ClassVar, NamedTuple
+
+from pairsmith.errors import ProofError
+from pairsmith.ir.kernel import Kernel, Load, Store
+from pairsmith.kernels.instructions import LABEL, TABLE, Address, Constant, Label, Operand, Routine
+from pairsmith.prove.assembly.words import Arithmetic, Word
+
+_MOST_STEPS = 1 << 20
+
+
+class Pointer(NamedTuple):
+    region: int | str
+    """A parameter, or "stack" or "table"; or the name of a register, for what the caller left in it."""
+    offset: int
+
+
+class Flag(NamedTuple):
+    bit: Word
+    inverted: bool = False
+
+
+Value = Word | Pointer
+
+
+def require(condition: object, otherwise: str) -> None:
+    if not condition:
+        raise ProofError(otherwise)
+
+
+class Replay(ABC):
+    arguments: ClassVar[Sequence[str]]
+    preserved: ClassVar[Sequence[str]]
+    stack_pointer: ClassVar[str] = "sp"
+    zero_register: ClassVar[str | None] = None
+    quotient_is_high_word: ClassVar[bool] = False
+    """Whether a fold's multiplier is shifted so far up that no shift follows the product."""
+    multiplies_halves: ClassVar[bool] = False
+
+    def __init__(self, kernel: Kernel, routine: Routine) -> None:
+        self.words = words = Arithmetic(kernel.modulus)
+        self.size, self._routine, self._sizes = words.bits // 8, routine, kernel.param_words
+        self.inputs = [[Word(words.base - 1) for _ in range(count)] for count in kernel.param_words[1:]]
+        self.carry: Flag | None = None
+        self.equal: bool | None = None
+        self.registers: dict[str, Value] = {name: Pointer(name, 0) for name in self.preserved}
+        self.registers |= {name: Pointer(at, 0) for at, name in enumerate(self.arguments[: len(self._sizes)])}
+        self.registers[self.stack_pointer] = Pointer("stack", 0)
+        self._memory: dict[Pointer, Value] = {}
+        for region, contents in (*enumerate(self.inputs, 1), ("table", map(words.constant, routine.table))):
+            self._memory |= {Pointer(region, j * self.size): word for j, word in enumerate(contents)}
+        stored = {op.words for op in kernel.ops if isinstance(op, Store)}
+        self._may_be_output = {
+            op.param
+            for op in kernel.ops
+            if isinstance(op, Load) and {op.words} == stored and self._sizes[op.param] == self._sizes[0]
+        }
+        self._labels = {
+            item.operands[0]: at for at, item in enumerate(routine.body) if item.mnemonic == LABEL
+        }
+        self._next: int | None = 0
+
+    @abstractmethod
+    def execute(self, mnemonic: str, operands: Sequence[Operand]) -> None: ...
+
+    def run(self) -> list[Word]:
+        """The words of the output."""
+        body = self._routine.body
+        for _ in range(_MOST_STEPS):
+            if self._next is None:
+                break
+            require(self._next < len(body) and body[self._next] != (LABEL, (TABLE,)), "it runs into data")
+            mnemonic, operands = body[self._next]
+            self._next += 1
+            if mnemonic != LABEL:
+                self.execute(mnemonic, operands)
+        require(self._next is None, "it does not return")
+        kept = all(
+            self.registers[name] == Pointer(name, 0)
+            for name in self.preserved
+            if name not in ("lr", "ra", "x30")
+        )
+        require(
+            kept and self.registers[self.stack_pointer] == Pointer("stack", 0), "it loses a caller's register"
+        )
+        output = [self.word(self.load(Pointer(0, j * self.size))) for j in range(self._sizes[0])]
+        for word in output:
+            word.used = True
+        return output
+
+    def jump(self, label: Operand) -> None:
+        require(isinstance(label, Label) and label in self._labels, "it branches to nowhere")
+        self._next = self._labels[label]
+
+    def branch(self, label: Operand, if_equal: bool) -> None:
+        require(self.equal is not None, "a branch depends on data")
+        if self.equal == if_equal:
+            self.jump(label)
+
+    def leave(self, address: Value, link: str) -> None:
+        require(address == Pointer(link, 0), "it returns to the wrong place")
+        self._next = None
+
+    def value(self, operand: Operand) -> Value:
+        match operand:
+            case str() if operand == self.zero_register:
+                return self.words.zero
+            case str() if operand in self.registers:
+                return self.registers[operand]
+            case int():
+                return self.words.constant(operand)
+            case Address():
+                return self.load(self.address(operand))
+            case Constant(words, offset) if 0 <= offset < len(words) * self.size:
+                return self.words.constant(words[offset // self.size])
+        raise ProofError(f"it reads {operand}, which holds nothing")
+
+    def word(self, source: Operand | Value) -> Word:
+        value = source if isinstance(source, Word | Pointer) else self.value(source)
+        if not isinstance(value, Word):
+            raise ProofError("it computes with an address")
+        return value
+
+    def write(self, operand: Operand, value: Value) -> None:
+        if isinstance(operand, Address):
+            self.store(self.address(operand), value)
+        else:
+            self.registers[str(operand)] = value
+
+    def address(self, operand: Operand, words_on: int = 0) -> Pointer:
+        base = self.value(operand.base) if isinstance(operand, Address) else None
+        if not isinstance(operand, Address) or not isinstance(base, Pointer):
+            raise ProofError("an address depends on data")
+        return Pointer(base.region, base.offset + operand.offset + words_on * self.size)
+
+    def load(self, at: Pointer) -> Value:
+        require(
+            at in self._memory and (at.region != "stack" or self._in_frame(at)), "it reads outside its data"
+        )
+        overwritten = at.region in self._may_be_output and Pointer(0, at.offset) in self._memory
+        require(not overwritten, "it reads an input after writing the output over it")
+        return self._memory[at]
+
+    def store(self, at: Pointer, value: Value) -> None:
+        in_output = at.region == 0 and 0 <= at.offset < self._sizes[0] * self.size
+        inside = in_output or (at.region == "stack" and self._in_frame(at))
+        require(inside and not at.offset % self.size, "it writes outside its output and its frame")
+        self._memory[at] = value
+
+    def _in_frame(self, at: Pointer) -> bool:
+        top = self.registers[self.stack_pointer]
+        return isinstance(top, Pointer) and -self._routine.stack_bytes <= top.offset <= at.offset < 0
+
+    def push(self, *values: Value) -> None:
+        for value in reversed(values):
+            self.write(self.stack_pointer, top := self.address(Address(self.stack_pointer, 0), -1))
+            self.store(top, value)
+
+    def pop(self) -> Value:
+        value = self.load(top := self.address(Address(self.stack_pointer, 0)))
+        self.write(self.stack_pointer, Pointer(top.region, top.offset + self.size))
+        return value
+
+    def offset(self, x: Value, y: Value, sign: int) -> Pointer | None:
+        """x + sign * y, if that is an address."""
+        if isinstance(x, Word) and isinstance(y, Word):
+            return None
+        base, step = (y, x) if isinstance(x, Word) and sign > 0 else (x, y)
+        if not isinstance(base, Pointer) or not isinstance(step, Word) or step.value is None:
+            raise ProofError("an address depends on data")
+        half = self.words.base // 2
+        return Pointer(base.region, base.offset + sign * ((step.value + half) % self.words.base - half))
+
+    def bit(self, flag: Flag | None, inverted: bool) -> Word:
+        """The flag, or its complement, as a word."""
+        if flag is None:
+            raise ProofError("it reads a flag that holds nothing")
+        if flag.inverted == inverted:
+            return flag.bit
+        return self.words.combine([(-1, flag.bit)], 1)[0]
+
+    def add(self, x: Value, y: Value, sign: int, carry: Word | None = None) -> tuple[Value, Word | None]:
+        """x + sign * (y + carry), and the carry or borrow out."""
+        if (address := self.offset(x, y, sign)) is not None and carry is None:
+            return address, None
+        return self.words.combine([(1, self.word(x)), (sign, self.word(y)), (sign, carry or self.words.zero)])
+
+    def compare(self, x: Word, y: Word) -> None:
+        self.equal = None if x.value is None or y.value is None else x is y
