@@ -9,7 +9,7 @@ from pairsmith.formulas.lines import COORDINATES
 from pairsmith.optimise.options import Options
 from pairsmith.report.counts import count_report
 from pairsmith.targets.registry import find_target
-from support.libraries import generate, load
+from support.libraries import ROOT, generate, load
 
 # Products, reductions, additions and inversions: the lowest of each in the papers' recomputed totals.
 PAPERS = {
@@ -44,6 +44,8 @@ def test_at_or_below_the_papers_in_everything_at_once(curve):
         n = report(curve, "portable")["coordinates"][coordinates]["pairing"]
         ours = (n["m"] + n["s"], n["r"], n["a"], n["i"])
         assert all(count <= limit for count, limit in zip(ours, limits, strict=True)), (coordinates, ours)
+        row = " | ".join(" / ".join(f"{n:,}" for n in figures) for figures in (limits, ours))
+        assert f"| {curve} | {coordinates} | {row} |" in (ROOT / "docs" / "counts.md").read_text()
 
 
 @pytest.mark.parametrize(
