@@ -1,6 +1,7 @@
 /*
  * Digits and table scans for multiplying by a secret. Every bit of a recoded scalar stands for +1 or -1.
- * Bit t of a digit gives the sign of a table's tooth t, and the table holds the sums where tooth 0 is positive.
+ * Bit t of a digit gives the sign of a table's tooth t, and the table holds the sums where tooth 0 is
+ * positive.
  */
 
 static inline limb bit_at(const limb *x, size_t at)

@@ -173,6 +173,22 @@ def test_multi_scalar_multiplication(points, n):
         assert points.result("msm_vartime", *arrays, n) == points.encoded(expected)
 
 
+@pytest.mark.parametrize("n", [700, 1300, 2500])
+def test_the_widest_buckets(n):
+    points = Group(load("bn254", HOST), load_curve("bn254"), "g1")
+    bases = {m: points.stored(points.multiple(m)) for m in (1, -2, 3, 77)}
+    terms = [(points.random.choice(list(bases)), points.random.getrandbits(256)) for _ in range(n)]
+    arrays = b"".join(bases[m] for m, _ in terms), b"".join(points.api.scalar(k) for _, k in terms)
+    expected = points.multiple(sum(m * k for m, k in terms))
+    assert points.result("msm_vartime", *arrays, n) == points.encoded(expected)
+
+
+def test_fixed_base_tables_are_smaller_when_optimising_for_size():
+    speed, size = load("bls12-381", HOST), load("bls12-381", "portable", opt="size")
+    for name in ("g1", "g2", "gt"):
+        assert len(speed.new(f"{name}_table")) == 4 * len(size.new(f"{name}_table"))
+
+
 def test_points_outside_the_group_are_rejected(points):
     curve, name = points.curve, points.name
     outside = [q for q in strangers(curve, name) if any(q[0] + q[1])]

@@ -24,7 +24,7 @@ _MOST_FIXED_TABLES = 4
 _FIXED_BYTES = 64 << 10
 _WIDEST_BUCKET_WINDOW = 9
 _SCAN_COST = 0.002
-"""Of reading one coefficient of a table, as a share of an addition in Fp-sized points."""
+"""Of reading one coefficient of a table, as a share of what `along` costs for each coefficient of x."""
 
 Calls = Counter[Routine]
 
@@ -81,32 +81,36 @@ class PointPlan:
     def calls(self) -> Calls:
         """Apart from those that only copy or negate."""
         points, comb, model = self.points, self.comb, self.model
-        field, calls = points.group.equation.field, Calls()
-        risky = comb.risky_steps if model else comb.steps - 1
-        early_teeth = comb.teeth - (comb.parts if model else 0)
-        complete = risky * comb.tables + max(0, 2**early_teeth - 2)
-        calls[points.base.double] += risky * comb.window + comb.window * (comb.window - 1) // 2
-        calls.update([fields.invert(field), points.base.normalise])
-        if comb.parts > 1:
-            calls[points.endomorphism(points.jacobian)] += (comb.parts - 1) * comb.window
-        if comb.tables > 1:
-            images = (comb.tables - 1) * (comb.entries if model else comb.steps)
-            calls[points.endomorphism(points.jacobian, comb.parts)] += images
-        if model is None:
-            complete += comb.tables - 1
-        else:
-            safe, entries = comb.steps - risky, comb.tables * comb.entries
-            calls[points.mixed_plus_minus] += comb.entries - max(1, 2**early_teeth // 2)
-            calls[fields.multiply(field)] += 3 * (entries - 1)
-            calls[fields.multiply(field) if model.is_scale_free else fields.invert(field)] += 1
-            calls[model.normalise] += entries
-            calls[model.double] += safe - 1
-            calls[model.double_to_double] += (safe - 1) * (comb.window - 1)
-            calls[model.add_mixed] += safe * (comb.tables - 1)
-            calls[model.add_mixed_to_double] += safe - 1
-            if not model.is_weierstrass:
-                calls.update({model.enter: entries, model.leave: 1 + risky * comb.tables})
-        calls.update(dict.fromkeys((points.chord, points.tangent, points.along), complete))
+        steps = comb.risky_steps if model else comb.steps - 1
+        levels = comb.window - (model is not None)
+        calls = self._in_model(model) if model else Calls()
+        calls.update([fields.invert(points.group.equation.field), points.base.normalise])
+        calls[points.base.double] += steps * comb.window + comb.window * (comb.window - 1) // 2
+        calls[points.endomorphism(points.jacobian)] += (comb.parts - 1) * levels
+        images = (comb.tables - 1) * (comb.entries if model else comb.steps)
+        calls[points.endomorphism(points.jacobian, comb.parts)] += images
+        in_table = max(0, 2 ** (comb.parts * levels) - 2)
+        in_steps = steps * comb.tables + (0 if model else comb.tables - 1)
+        calls[points.chord] += in_table
+        calls[points.mixed_chord if model and model.is_weierstrass else points.chord] += in_steps
+        calls.update(dict.fromkeys((points.tangent, points.along), in_table + in_steps))
+        return calls
+
+    def _in_model(self, model: ModelRoutines) -> Calls:
+        """The affine teeth, the tables' way into the model, and the steps with incomplete formulas."""
+        points, comb, field = self.points, self.comb, self.points.group.equation.field
+        steps, entries = comb.steps - comb.risky_steps, comb.tables * comb.entries
+        exits = 1 if model.is_weierstrass else 1 + comb.risky_steps * comb.tables
+        calls = Calls({model.normalise: entries, points.endomorphism(points.affine): comb.parts - 1})
+        calls[points.mixed_plus_minus] += comb.entries - max(1, comb.entries >> comb.parts)
+        calls[fields.multiply(field)] += 3 * (entries - 1) + exits * model.is_scale_free
+        calls[fields.invert(field)] += not model.is_scale_free
+        calls[model.double] += steps - 1
+        calls[model.double_to_double] += (steps - 1) * (comb.window - 1)
+        calls[model.add_mixed] += steps * (comb.tables - 1)
+        calls[model.add_mixed_to_double] += steps - 1
+        if not model.is_weierstrass:
+            calls.update({model.enter: entries, model.leave: exits})
         return calls
 
     @cached_property
