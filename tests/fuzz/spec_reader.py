@@ -16,7 +16,7 @@ with atheris.instrument_imports(include=["pairsmith"]):
 SEEDS = (
     "family: bn\nu: 32871\nb: 3\ntower: [i^2 = -1, v^3 = 6 + i, w^2 = v]\ntwist: D-type\ng1: {x: 1, y: 2}\n",
     "p: (u^4 - 2u^3 + 2u^2 + 2u + 1)/4\nr: \\frac{u^{2} + 1}{2}\nu: \u221216_777_229\nnote: 'a'\n",
-    "prime: 36x\u2074 + 36x**3 + 24x^2 + 6x + 1\norder: 36x^4 + 36x^3 + 18x^2 + 6x + 1\nseed: 0x8067\nk: 12\n",
+    "prime: 36x\u2074 + 36x**3 + 24x^2 + 6x + 1\norder: 36x^4 + 36x^3 + 18x^2 + 6x + 1\nseed: 0x8067\n",
     "name: a-b\nfamily: BLS-12\nu: 4273\npairing: tate\nencodings: [zcash]\nsecurity_bits: 9\nformat: 1\n",
     "characteristic: 3\nfield_polynomial: x^163 + x^80 - 1\nb: 1\norder: (3^163 - 3^82 + 1)/7\n",
 )
