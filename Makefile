@@ -12,7 +12,7 @@ TEST_PACKAGES := bochs bochs-term vgabios catch2 clang-19 clang-format-19 clang-
 	g++-powerpc-linux-gnu gcc-arm-none-eabi libnewlib-arm-none-eabi gcc-riscv64-unknown-elf
 C_SOURCES = $(shell git ls-files 'tests/*.c' 'tests/*.cpp' 'tests/*.h' 'tests/*.hpp' 'templates/harness/*.c')
 
-.PHONY: gen test test-all test-every-build constant-time constant-time every-curve lint bench fuzz regenerate drift packages clean
+.PHONY: gen test test-all test-every-build constant-time every-curve lint bench fuzz fuzz-specs regenerate drift packages clean
 
 gen: $(VENV)/.installed
 	$(BIN)/gen --curve bn254 --target armv7-neon
@@ -47,8 +47,12 @@ bench: $(VENV)/.installed packages
 	PYTHONPATH=tests $(BIN)/python -m bench $(BENCH)
 
 # libFuzzer on four libraries, beside blst and mcl, for FUZZ_SECONDS each. Needs cargo.
-fuzz: $(VENV)/.installed packages
+fuzz: $(VENV)/.installed packages fuzz-specs
 	PYTHONPATH=tests $(BIN)/python tests/fuzz/libraries.py $(FUZZ_SECONDS)
+
+fuzz-specs: $(VENV)/.installed
+	$(BIN)/pip install --quiet --disable-pip-version-check --constraint constraints.txt atheris
+	$(BIN)/python tests/fuzz/spec_reader.py build/fuzz/specs -max_total_time=$(FUZZ_SECONDS)
 
 regenerate: $(VENV)/.installed
 	for target in $(COMMITTED_TARGETS); do $(BIN)/gen --curve bn254 --target $$target || exit; done
