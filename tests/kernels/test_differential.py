@@ -56,11 +56,12 @@ def test_armv7_code_returns_to_a_caller_in_arm_state(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("right", "wrong"), [("adc ", "add "), ("cmovc", "mov"), ("pop     rbx", "pop     rax")]
+    ("right", "wrong"), [("adox", "add"), ("cmovc", "mov"), ("pop     rbx", "pop     rax")]
 )
 def test_a_planted_fault_is_caught(right, wrong, tmp_path):
     kernels = [k for k in typical_kernels(modulus_for("x86-64", "bn254")) if k.name == "mont_trim"]
     source = TARGETS["x86-64"].assembler.source("t", kernels, False)
+    assert right in source
     check("x86-64", kernels, False, tmp_path, source)
     with pytest.raises(AssertionError):
         check("x86-64", kernels, False, tmp_path, source.replace(right, wrong))
