@@ -154,16 +154,21 @@ def trace(image, elf, function, *arguments):
 
 def cycles(executed, pipeline):
     """The cycles in which each routine held up retirement. Shared ifma_ kernels count toward their caller."""
-    ready, taken = defaultdict(int), set()
+    ready, taken = defaultdict(int), defaultdict(dict)
     window, waiting = deque([0] * pipeline.window), [0] * pipeline.scheduler
     clock = vector_clock = retired = 0
     profile, caller = Counter(), ""
 
+    def first_free(later, time):
+        """`later` maps each cycle in which a port is taken to the next one worth trying."""
+        while time in later:
+            later[time] = time = later.get(later[time], later[time])
+        return time
+
     def issue(unit, time):
         latency, ports = pipeline.units[unit]
-        while not (port := next((p for p in ports if (time, p) not in taken), None)):
-            time += 1
-        taken.add((time, port))
+        time, at = min((first_free(taken[port], time), at) for at, port in enumerate(ports))
+        taken[ports[at]][time] = time + 1
         return time, time + latency
 
     for instruction, name, address in executed:

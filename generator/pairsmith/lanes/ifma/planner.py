@@ -209,7 +209,7 @@ class _Planner:
     def _reduced(self, wide: _Range) -> _Range:
         form = self._format
         high = wide.high // form.radix + 2 * form.p
-        return _Range(wide.low // form.radix, high, wide.limbs + 2 * form.limbs + 1)
+        return _Range(wide.low // form.radix, high, wide.limbs + 2 * form.limbs + 2)
 
     def _mixes(self, stage: Stage) -> tuple[list[Form], dict[int, int]]:
         """What to reduce, and the component of each sum: sums are in one component if it pays to mix them."""
