@@ -106,8 +106,7 @@ def engine_for(name):
 def known_case(name):
     if name in ("bls12-377", "bls24-315", "bn638", "tanaka8-346"):
         return pytest.param(name, marks=pytest.mark.matrix)
-    skip = exhaustive
-    return pytest.param(name, marks=[] if name == "sm9" else [pytest.mark.matrix, skip])
+    return pytest.param(name, marks=[] if name == "sm9" else [pytest.mark.matrix, exhaustive])
 
 
 @pytest.mark.parametrize(
