@@ -86,6 +86,7 @@ def test_the_command_in_the_readme_remakes_the_same_bytes(tmp_path, monkeypatch)
         ("--curve bn254 --prefix 9lives", "prefix"),
         ("--curve bn254 --costs m=1", "five positive numbers"),
         ("--curve bn254 --costs m=1,s=1,a=1,r=1,i=nan", "five positive numbers"),
+        ("--curve bn254 --costs m=1,s=1,a=1,r=1,i=1e308", "below 1e18"),
         ("--curve bn254 --cc no-such-compiler", "was not found"),
         ("--curve bn254 --target cortex-m4 --cc gcc", "arm-none-eabi-gcc"),
         ("bnech", "Did you mean bench?"),

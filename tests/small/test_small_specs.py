@@ -93,6 +93,7 @@ def test_what_is_given_is_checked(text, cause):
         ("", "--allow-broken"),
         ("--allow-broken --pairing r-ate", "takes its place. Choose from: eta-t, tate, weil, squared-tate"),
         ("--allow-broken --coords jacobian", "Choose from: auto, affine"),
+        ("--allow-broken --g1-model edwards", "Choose from: auto, weierstrass"),
     ],
 )
 def test_gen_refuses_and_says_why(flags, cause, tmp_path, capsys):

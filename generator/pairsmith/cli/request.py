@@ -1,6 +1,5 @@
 """The options that say which library is wanted, shared by the commands that make one."""
 
-import math
 import os
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields
@@ -20,6 +19,7 @@ if TYPE_CHECKING:
 
 ALL = "all"
 _LONGEST_COSTS_FILE = 1 << 16
+_HIGHEST_COST = 1e18
 
 
 @dataclass(frozen=True)
@@ -42,10 +42,10 @@ def parse_costs(text: str) -> Weights:
     except ValueError:
         costs = {}
     complete = len(pairs) == len(costs) and set(costs) == {field.name for field in fields(Weights)}
-    if not complete or not all(math.isfinite(cost) and cost > 0 for cost in costs.values()):
+    if not complete or not all(0 < cost < _HIGHEST_COST for cost in costs.values()):
         raise InputError(
             "--costs takes five positive numbers in one unit, as in m=100,s=80,a=25,r=120,i=9000, "
-            "or a file that holds them"
+            "or a file that holds them. Each must be below 1e18"
         )
     return Weights(**costs)
 

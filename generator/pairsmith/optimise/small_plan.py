@@ -48,6 +48,8 @@ def plan_small(curve: SmallCurve, target: Target, options: Options) -> SmallPlan
             f"{curve.name} has no loop in {options.coords} coordinates: in characteristic {curve.p} "
             "an affine step needs no inversion. Choose from: auto, affine"
         )
+    if {options.g1_model, options.g2_model} - {None, "auto", "weierstrass"}:
+        raise InputError(f"{curve.name} has no other curve model. Choose from: auto, weierstrass")
     if options.costs:
         raise InputError("--costs describes a prime field; leave it out in characteristic 2 or 3")
     costs = kernel_costs(Slices(curve.field, target.word_bits), multipliers(curve.p, target)[0])
