@@ -10,7 +10,7 @@ COMMITTED_TARGETS := armv7-neon x86-64
 TEST_PACKAGES := bochs bochs-term vgabios catch2 clang-19 clang-format-19 clang-tidy-19 libclang-rt-19-dev lld-19 llvm-19 cmake git pari-gp valgrind \
 	qemu-user qemu-system-arm g++ g++-aarch64-linux-gnu g++-arm-linux-gnueabi g++-arm-linux-gnueabihf \
 	g++-powerpc-linux-gnu gcc-arm-none-eabi libnewlib-arm-none-eabi gcc-riscv64-unknown-elf
-C_SOURCES = $(shell git ls-files 'tests/*.c' 'tests/*.cpp' 'tests/*.h' 'tests/*.hpp' 'templates/harness/*.c')
+C_SOURCES = $(shell git ls-files 'tests/*.c' 'tests/*.cpp' 'tests/*.h' 'tests/*.hpp' 'templates/harness/*.c' 'runtime/*.c')
 
 .PHONY: gen test test-all test-every-build constant-time every-curve lint bench fuzz fuzz-specs regenerate drift packages clean
 
@@ -41,6 +41,7 @@ lint: $(VENV)/.installed packages
 	$(BIN)/mypy
 	clang-format-19 --dry-run --Werror $(C_SOURCES)
 	clang-tidy-19 --quiet templates/harness/*.c -- -std=c99 -ffreestanding
+	clang-tidy-19 --quiet --header-filter=runtime/ tests/repository/runtime.c -- -std=c99 -Iruntime
 
 # Also needs cargo and go, for the peers. BENCH='--curve bn254 --target x86-64' runs a part.
 bench: $(VENV)/.installed packages

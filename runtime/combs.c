@@ -51,7 +51,7 @@ MAYBE_UNUSED static int booth_digit_vartime(const uint8_t *scalar, size_t low, s
     unsigned bits = 0;
     for (size_t at = low + width; at + 1 > low; at--) {
         bits <<= 1;
-        if (at > 0 && at <= 8 * SCALAR_BYTES) {
+        if (at > 0 && at <= 8 * (size_t)SCALAR_BYTES) {
             bits |= (unsigned)scalar[SCALAR_BYTES - 1 - ((at - 1) >> 3)] >> ((at - 1) & 7) & 1;
         }
     }

@@ -122,11 +122,11 @@ class _Checker:
         return value if value.words >= words else self._exact(value)
 
     def _exact(self, value: _Value) -> _Value:
-        self._tighten(value)
         self._require(value.low >= 0 and value.high < self._size(value.words), "a value may have wrapped")
         return value
 
-    def _tighten(self, value: _Value) -> None:
+    def _tightened(self, value: _Value) -> _Value:
+        """Done to every value, so that a range does not depend on the order of the steps."""
         low = high = value.polynomial.get((), 0)
         for monomial, extreme in value.polynomial.items():
             for atom in monomial:
@@ -134,6 +134,7 @@ class _Checker:
             if monomial:
                 low, high = low + min(0, extreme), high + max(0, extreme)
         value.low, value.high = max(value.low, low), min(value.high, high)
+        return value
 
     def _atom(self, low: int, high: int, words: int) -> _Value:
         self._bounds.append(high - low)
@@ -149,9 +150,7 @@ class _Checker:
             for monomial, d in value.polynomial.items():
                 total.polynomial[monomial] = total.polynomial.get(monomial, 0) + c * d
         total.polynomial = {m: c for m, c in total.polynomial.items() if c}
-        if words < 2 * self._modulus.limbs:
-            self._tighten(total)
-        return total
+        return self._tightened(total)
 
     def _product(self, a: _Value, b: _Value, words: int) -> _Value:
         self._require(
@@ -162,9 +161,8 @@ class _Checker:
             for right, d in b.polynomial.items():
                 monomial = left + right if left <= right else right + left
                 polynomial[monomial] = polynomial.get(monomial, 0) + c * d
-        return _Value(polynomial, a.low * b.low, a.high * b.high, words)
+        return self._tightened(_Value(polynomial, a.low * b.low, a.high * b.high, words))
 
     def _reduced(self, t: _Value, words: int) -> _Value:
-        self._tighten(t)
         p, radix = self._modulus.p, self._modulus.radix
         return self._atom(min(0, t.low // radix), (t.high + (radix - 1) * p) // radix, words)
