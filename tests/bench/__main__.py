@@ -49,6 +49,7 @@ def main():
     # Counting and compiling share the cores, and are over before anything is timed.
     with ProcessPoolExecutor(None if is_full else 1) as pool:
         compiled = [pool.submit(_compile, curve, target) for curve in curves for target in targets]
+        compiled += [pool.submit(small.prepare, curve) for curve in small_curves]
         counted_rows = list(pool.map(counted.count, builds))
         cycle_rows = list(pool.map(arm_cycles.compare, [b.curve for b in builds if b.core == "armv7-neon"]))
         for each in compiled:

@@ -48,14 +48,27 @@ def _seconds(module):
     return time.thread_time() - start
 
 
-def time_curve(curve, rounds):
-    kinds = PAIRINGS if curve == COMPARED_ON else PAIRINGS[:1]
+def _kinds(curve):
+    return PAIRINGS if curve == COMPARED_ON else PAIRINGS[:1]
+
+
+def _modules(curve):
     modules = {}
-    for kind in kinds:
+    for kind in _kinds(curve):
         for target in TARGETS:
             library = generate(curve, target, pairing=kind)
             modules[kind, target] = contenders.with_library(library, _SOURCE.format(library.prefix))
             if getattr(modules[kind, target], f"{library.prefix}_self_test")():
                 raise SystemExit(f"{curve} fails its self-test on {target}")
+    return modules
+
+
+def prepare(curve):
+    """Fills the cache, which another process may do."""
+    _modules(curve)
+
+
+def time_curve(curve, rounds):
+    kinds, modules = _kinds(curve), _modules(curve)
     times = [{key: _seconds(module) for key, module in modules.items()} for _ in range(rounds)]
     return [Row(curve, kind, *(min(each[kind, t] for each in times) for t in TARGETS)) for kind in kinds]
