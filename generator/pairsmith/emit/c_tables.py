@@ -35,7 +35,7 @@ def _located(schedule: Schedule, place: Place) -> tuple[tuple[str, int], int]:
 
 class StepTables:
     def __init__(self, schedules: Sequence[Schedule], kernel_name: Callable[[Kernel], str]) -> None:
-        self._name = lambda kernel: kernel_name(kernel) if kernel else "fp_inv"
+        self._kernel_name = kernel_name
         self.tabled = {s.routine.name: s for s in schedules if self._suits(s)}
         steps = [step for schedule in self.tabled.values() for step in schedule.steps]
         self._arguments = {self._name(step.kernel): len(step.arguments) for step in steps}
@@ -44,6 +44,9 @@ class StepTables:
             self.tabled = {}
         pages = (sum(-(-size // 16) for size in _area_sizes(s).values()) for s in self.tabled.values())
         self._offset_bits = 4 if max(pages, default=0) <= 16 else 8
+
+    def _name(self, kernel: Kernel | None) -> str:
+        return self._kernel_name(kernel) if kernel else "fp_inv"
 
     @staticmethod
     def _suits(schedule: Schedule) -> bool:

@@ -142,7 +142,7 @@ class _Contract:
         twins = self._by_form.get(signature, ())
         if abs(equation.radix) != self._base or (not twins and any(key is not None for key, _ in signature)):
             return {equation.high: 1}
-        low = self._form(twins[0]) if twins else {None: total.get(None, 0) % self._base}
+        low: Form = self._form(twins[0]) if twins else {None: total.get(None, 0) % self._base}
         return {key: c // equation.radix for key, c in _accumulate(dict(total), low, -1).items() if c}
 
     def _monomial(self, a: Word, b: Word) -> Form:

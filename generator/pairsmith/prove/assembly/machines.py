@@ -10,6 +10,10 @@ from pairsmith.prove.assembly.words import Terms, Word
 _TABLE = Pointer("table", 0)
 
 
+def _flag(bit: Word | None, inverted: bool = False) -> Flag | None:
+    return Flag(bit, inverted) if bit else None
+
+
 def _unknown(mnemonic: str, operands: Sequence[Operand]) -> ProofError:
     return ProofError(f"the checker does not know {mnemonic} with {len(operands)} such operands")
 
@@ -21,7 +25,7 @@ class X86(Replay):
     overflow: Flag | None = None
 
     def _flags(self, carry: Word | None = None, overflow: Word | None = None) -> None:
-        self.carry, self.overflow, self.equal = carry and Flag(carry), overflow and Flag(overflow), None
+        self.carry, self.overflow, self.equal = _flag(carry), _flag(overflow), None
 
     def execute(self, mnemonic: str, operands: Sequence[Operand]) -> None:
         words, word, write = self.words, self.word, self.write
@@ -91,7 +95,7 @@ class _ArmFamily(Replay):
         carry = self.bit(self.carry, subtracts) if mnemonic[2] == "c" else None
         result, out = self.add(x, y, -1 if subtracts else 1, carry)
         if mnemonic[3:] == "s":
-            self.carry, self.equal = out and Flag(out, subtracts), None
+            self.carry, self.equal = _flag(out, subtracts), None
         return result
 
     def comparison(self, x: Word, y: Word) -> None:

@@ -54,7 +54,8 @@ class Replay(ABC):
         self.registers |= {name: Pointer(at, 0) for at, name in enumerate(self.arguments[: len(self._sizes)])}
         self.registers[self.stack_pointer] = Pointer("stack", 0)
         self._memory: dict[Pointer, Value] = {}
-        for region, contents in (*enumerate(self.inputs, 1), ("table", map(words.constant, routine.table))):
+        regions: dict[int | str, list[Word]] = {"table": [words.constant(word) for word in routine.table]}
+        for region, contents in (*regions.items(), *enumerate(self.inputs, 1)):
             self._memory |= {Pointer(region, j * self.size): word for j, word in enumerate(contents)}
         stored = {op.words for op in kernel.ops if isinstance(op, Store)}
         self._may_be_output = {
