@@ -9,6 +9,7 @@ from pairsmith.curve.load import load_curve
 from pairsmith.errors import ProofError
 from pairsmith.formulas import fields, products
 from pairsmith.formulas.lines import COORDINATES
+from pairsmith.formulas.routine import routine as traced_routine
 from pairsmith.ir import matrix
 from pairsmith.ir.graph import Linear, Product
 from pairsmith.ir.kernel import Fold, Sum, Trim
@@ -77,6 +78,17 @@ def test_translation_sees_an_output_written_too_soon():
     early = replace(steps[-1], arguments=steps[0].arguments, kernel=steps[0].kernel)
     with pytest.raises(ProofError):
         check_translation(replace(optimised.schedule, steps=(early, *steps)), optimised.graph)
+
+
+@pytest.mark.parametrize("factor", [0, 1])
+def test_translation_sees_a_missing_zero_or_copy(factor):
+    fp = CURVE.base_field
+    optimised = backend().compiled(
+        traced_routine("plain", "", {"out": fp}, {"a": fp}, lambda _, a: a * factor)
+    )
+    check_translation(optimised.schedule, optimised.graph)
+    with pytest.raises(ProofError):
+        check_translation(replace(optimised.schedule, steps=()), optimised.graph)
 
 
 def spoiled(routine, position):

@@ -15,6 +15,9 @@ from pairsmith.ir.kernel import Kernel, Load, Store, run_kernel
 from pairsmith.ir.schedule import Place, Schedule
 from pairsmith.optimise.splitting import SCRATCH, Composite
 
+_UNWRITTEN = 0x5A5A5A5A
+"""Memory starts as this, since 0 would hide a missing store of 0."""
+
 
 def run_schedule(schedule: Schedule, inputs: Sequence[Element], aliases: Mapping[int, int]) -> list[Element]:
     """On stored integers. `aliases` gives, for an output parameter, the input whose memory it shares."""
@@ -22,10 +25,10 @@ def run_schedule(schedule: Schedule, inputs: Sequence[Element], aliases: Mapping
     memory = {
         "input": [list(value) for value in inputs],
         "constant": [list(value) for value in schedule.constants],
-        "temporary": [[0] * buffer.degree for buffer in schedule.temporaries],
+        "temporary": [[_UNWRITTEN] * buffer.degree for buffer in schedule.temporaries],
     }
     memory["output"] = [
-        memory["input"][aliases[at]] if at in aliases else [0] * variable.shape.degree
+        memory["input"][aliases[at]] if at in aliases else [_UNWRITTEN] * variable.shape.degree
         for at, variable in enumerate(routine.outputs)
     ]
 
@@ -65,7 +68,8 @@ def check_translation(schedule: Schedule, graph: Graph) -> None:
         for at, variable in enumerate(routine.inputs)
         if variable.shape == output.shape
     ]
-    for aliases in aliasings or [{}]:
+    # A single aliasing would hide a missing copy from that input.
+    for aliases in aliasings if len(aliasings) > 1 else [{}, *aliasings]:
         if stored(run_schedule(schedule, stored(inputs, radix), aliases), 1) != expected:
             raise ProofError(f"the optimised {routine.name} does not compute its formula")
 
@@ -76,7 +80,7 @@ def run_composite(kernel: Kernel, composite: Composite, inputs: Sequence[int], i
         kernel.modulus.word_bits,
         {**dict(enumerate(kernel.param_words)), SCRATCH: composite.scratch_words},
     )
-    memory = {0: 0, SCRATCH: 0, **dict(enumerate(inputs, 1))}
+    memory = {0: _UNWRITTEN, SCRATCH: _UNWRITTEN, **dict(enumerate(inputs, 1))}
     for part, pointers in composite.calls:
         spans = [
             (area or in_place, offset * width, (1 << words * width) - 1)
@@ -99,6 +103,6 @@ def check_composite(kernel: Kernel, composite: Composite) -> None:
         for op in kernel.ops
         if isinstance(op, Load) and op.words in stored and sizes[op.param] == sizes[0]
     }
-    for in_place in alike or [0]:
+    for in_place in alike if len(alike) > 1 else [0, *alike]:
         if run_composite(kernel, composite, inputs, in_place) != run_kernel(kernel, inputs):
             raise ProofError(f"the parts of the kernel {kernel.name} do not compute it")
