@@ -4,8 +4,10 @@ import hashlib
 
 import pytest
 
+from support.libraries import load
 from support.marks import exhaustive
 from support.protocols import (
+    HOST,
     curve_named,
     decode,
     each_group,
@@ -177,7 +179,7 @@ def test_the_compressed_generators_of_bls48_581(group):
 
 @pytest.mark.matrix
 def test_sm9():
-    data, api, r = vectors("sm9/sm9.json"), library("sm9"), curve_named("sm9").r
+    data, api, r = vectors("sm9/sm9.json"), load("sm9", HOST, final_exp="exact"), curve_named("sm9").r
 
     def read(group, words):
         status, value = decode(api, group, "from_sm9", bytes.fromhex("04" * (group != "gt") + "".join(words)))
