@@ -55,9 +55,9 @@ def test_at_or_below_the_papers_in_everything_at_once(curve):
 def test_an_instrumented_build_counts_the_same(target, coords, tmp_path):
     header = tmp_path / "tally.h"
     header.write_text(
-        "#include <stdint.h>\nenum { tally_m, tally_s, tally_a, tally_r, tally_i };\n"
+        "#ifndef __ASSEMBLER__\n#include <stdint.h>\nenum { tally_m, tally_s, tally_a, tally_r, tally_i };\n"
         "static uint32_t *tally;\n"
-        "#define BN254_COUNT(kind, n) (tally[tally_##kind] += (n))\n"
+        "#define BN254_COUNT(kind, n) (tally[tally_##kind] += (n))\n#endif\n"
     )
     options = {"coords": coords} if coords else {}
     api = load("bn254", target, flags=("-DBN254_PORTABLE", "-include", str(header)), extra=COUNTER, **options)

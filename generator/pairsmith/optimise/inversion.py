@@ -3,7 +3,7 @@
 from pairsmith.ir.kernel import Modulus
 from pairsmith.targets.target import Target
 
-_INSTRUCTIONS = {"x86-64": (9, 24), "aarch64": (18, 30), "cortex-m0": (34, 420), "riscv32": (22, 110)}
+_INSTRUCTIONS = {"x86-64": (9, 24), "aarch64": (24, 110), "cortex-m0": (34, 420), "riscv32": (22, 110)}
 _USUAL_INSTRUCTIONS = (21, 45)
 """For one divstep, and for one limb of the update after each batch. On x86-64 they are cycles."""
 
