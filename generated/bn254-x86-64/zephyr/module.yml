@@ -1,0 +1,3 @@
+name: bn254
+build:
+  cmake: .
