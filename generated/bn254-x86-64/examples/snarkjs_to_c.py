@@ -9,8 +9,8 @@ import sys
 import textwrap
 
 CURVE = "bn254"
-P = 0x2523648240000001ba344d80000000086121000000000013a700000000000013
-R = 0x2523648240000001ba344d8000000007ff9f800000000010a10000000000000d
+P = 0x2523648240000001BA344D80000000086121000000000013A700000000000013
+R = 0x2523648240000001BA344D8000000007FF9F800000000010A10000000000000D
 A, B = 0, 2
 
 
@@ -27,7 +27,8 @@ def point(coordinates):
     if z[0] != 1 or any(z[1:]):
         raise ValueError("a point's third coordinate is neither 0 nor 1")
     if len(x) == 1 and (x[0] ** 3 + A * x[0] + B - y[0] ** 2) % P:
-        raise ValueError(f"a point is not on {CURVE}; snarkjs's bn128 is alt-bn128, and its bls12381 is bls12-381")
+        names = "snarkjs's bn128 is alt-bn128, and its bls12381 is bls12-381"
+        raise ValueError(f"a point is not on {CURVE}; {names}")
     return b"".join(number(c, P) for c in x + y)
 
 
@@ -41,7 +42,8 @@ def header(key, proof=None, inputs=None):
         raise ValueError(f"the key is for {key['protocol']}, not groth16")
     count = len(key["IC"]) - 1
     points = [key[name] for name in ("vk_alpha_1", "vk_beta_2", "vk_gamma_2", "vk_delta_2")] + key["IC"]
-    text = f"#include <stdint.h>\n\n#define GROTH16_INPUTS {count}\n" + array("key", b"".join(map(point, points)))
+    text = f"#include <stdint.h>\n\n#define GROTH16_INPUTS {count}\n"
+    text += array("key", b"".join(map(point, points)))
     if proof is None:
         return text
     if len(inputs) != count:
