@@ -6189,6 +6189,9 @@ static void g1_point_sum(g1_jacobian *out, g1_secant *chord, const g1_jacobian *
     copy_if(&sum, q, sizeof sum, mask_if_zero_element(&p->z, sizeof p->z));
     copy_if(&sum, p, sizeof sum, mask_if_zero_element(&q->z, sizeof q->z));
     *out = sum;
+    wipe(chord, sizeof *chord);
+    wipe(&tangent, sizeof tangent);
+    wipe(&sum, sizeof sum);
 }
 
 /* For any two points of the curve. */
@@ -6208,6 +6211,7 @@ static void g1_point_add_affine(g1_jacobian *out, const g1_jacobian *p, const g1
     g1_point_from_affine(&lifted, q);
     g1_mixed_chord(&chord, p, q);
     g1_point_sum(out, &chord, p, &lifted);
+    wipe(&lifted, sizeof lifted);
 }
 
 /* The cofactor is 1. */
@@ -6272,6 +6276,7 @@ static void g1_affine_lookup(g1_affine *out, const g1_affine *table, size_t entr
 
     g1_affine_minus(&minus, out);
     copy_if(out, &minus, sizeof minus, negative);
+    wipe(&minus, sizeof minus);
 }
 
 /*
@@ -6360,6 +6365,7 @@ static LANE_CODE void lane_g1_affine_lookup(lane_g1_affine *out, const lane_g1_a
 
     lane_g1_affine_minus(&minus, out);
     copy_if(out, &minus, sizeof minus, negative);
+    wipe(&minus, sizeof minus);
 }
 
 static LANE_CODE void lane_g1_comb_entry(lane_g1_affine *out, const lane_g1_affine *table, const limb *parts, size_t step, size_t t)
@@ -6830,6 +6836,9 @@ static void g2_point_sum(g2_jacobian *out, g2_secant *chord, const g2_jacobian *
     copy_if(&sum, q, sizeof sum, mask_if_zero_element(&p->z, sizeof p->z));
     copy_if(&sum, p, sizeof sum, mask_if_zero_element(&q->z, sizeof q->z));
     *out = sum;
+    wipe(chord, sizeof *chord);
+    wipe(&tangent, sizeof tangent);
+    wipe(&sum, sizeof sum);
 }
 
 /* For any two points of the curve. */
@@ -6849,6 +6858,7 @@ static void g2_point_add_affine(g2_jacobian *out, const g2_jacobian *p, const g2
     g2_point_from_affine(&lifted, q);
     g2_mixed_chord(&chord, p, q);
     g2_point_sum(out, &chord, p, &lifted);
+    wipe(&lifted, sizeof lifted);
 }
 
 /* A mask: whether a point of the curve is in G2. */
@@ -6920,6 +6930,7 @@ static void g2_affine_lookup(g2_affine *out, const g2_affine *table, size_t entr
 
     g2_affine_minus(&minus, out);
     copy_if(out, &minus, sizeof minus, negative);
+    wipe(&minus, sizeof minus);
 }
 
 /*
@@ -6992,6 +7003,7 @@ static LANE_CODE void lane_g2_affine_lookup(lane_g2_affine *out, const lane_g2_a
 
     lane_g2_affine_minus(&minus, out);
     copy_if(out, &minus, sizeof minus, negative);
+    wipe(&minus, sizeof minus);
 }
 
 static LANE_CODE void lane_g2_comb_entry(lane_g2_affine *out, const lane_g2_affine *table, const limb *parts, size_t step, size_t t)
@@ -7708,6 +7720,7 @@ static void gt_lookup(fp12 *out, const fp12 *table, size_t entries, limb digit)
 
     fp12_conj(&minus, out);
     copy_if(out, &minus, sizeof minus, negative);
+    wipe(&minus, sizeof minus);
 }
 
 /* What one step contributes. */
@@ -7773,6 +7786,7 @@ static LANE_CODE void lane_gt_lookup(lane_fp12 *out, const lane_fp12 *table, siz
 
     lane_fp12_conj(&minus, out);
     copy_if(out, &minus, sizeof minus, negative);
+    wipe(&minus, sizeof minus);
 }
 
 /* What one step contributes. */

@@ -6609,6 +6609,9 @@ static void g1_point_sum(g1_jacobian *out, g1_secant *chord, const g1_jacobian *
     copy_if(&sum, q, sizeof sum, mask_if_zero_element(&p->z, sizeof p->z));
     copy_if(&sum, p, sizeof sum, mask_if_zero_element(&q->z, sizeof q->z));
     *out = sum;
+    wipe(chord, sizeof *chord);
+    wipe(&tangent, sizeof tangent);
+    wipe(&sum, sizeof sum);
 }
 
 /* For any two points of the curve. */
@@ -6628,6 +6631,7 @@ static void g1_point_add_affine(g1_jacobian *out, const g1_jacobian *p, const g1
     g1_point_from_affine(&lifted, q);
     g1_mixed_chord(&chord, p, q);
     g1_point_sum(out, &chord, p, &lifted);
+    wipe(&lifted, sizeof lifted);
 }
 
 /* The cofactor is 1. */
@@ -6694,6 +6698,7 @@ static void g1_affine_lookup(g1_affine *out, const g1_affine *table, size_t entr
 
     g1_affine_minus(&minus, out);
     copy_if(out, &minus, sizeof minus, negative);
+    wipe(&minus, sizeof minus);
 }
 
 /*
@@ -7326,6 +7331,9 @@ static void g2_point_sum(g2_jacobian *out, g2_secant *chord, const g2_jacobian *
     copy_if(&sum, q, sizeof sum, mask_if_zero_element(&p->z, sizeof p->z));
     copy_if(&sum, p, sizeof sum, mask_if_zero_element(&q->z, sizeof q->z));
     *out = sum;
+    wipe(chord, sizeof *chord);
+    wipe(&tangent, sizeof tangent);
+    wipe(&sum, sizeof sum);
 }
 
 /* For any two points of the curve. */
@@ -7345,6 +7353,7 @@ static void g2_point_add_affine(g2_jacobian *out, const g2_jacobian *p, const g2
     g2_point_from_affine(&lifted, q);
     g2_mixed_chord(&chord, p, q);
     g2_point_sum(out, &chord, p, &lifted);
+    wipe(&lifted, sizeof lifted);
 }
 
 /* A mask: whether a point of the curve is in G2. */
@@ -7420,6 +7429,7 @@ static void g2_affine_lookup(g2_affine *out, const g2_affine *table, size_t entr
 
     g2_affine_minus(&minus, out);
     copy_if(out, &minus, sizeof minus, negative);
+    wipe(&minus, sizeof minus);
 }
 
 /*
@@ -8413,6 +8423,7 @@ static void gt_lookup(fp12 *out, const fp12 *table, size_t entries, limb digit)
 
     fp12_conj(&minus, out);
     copy_if(out, &minus, sizeof minus, negative);
+    wipe(&minus, sizeof minus);
 }
 
 /* What one step contributes. */

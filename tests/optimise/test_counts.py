@@ -65,11 +65,13 @@ def test_an_instrumented_build_counts_the_same(target, coords, tmp_path):
     api.machine.call("count_pairing", seen)
     counted = dict(zip("msari", memoryview(seen).cast("I"), strict=True))
     library = generate("bn254", target, **options)
-    assert (
-        counted
-        == library.counts["pairing"]
-        == report("bn254", target)["coordinates"][library.coords]["pairing"]
-    )
+    expected = dict(library.counts["pairing"])
+    assert expected == report("bn254", target)["coordinates"][library.coords]["pairing"]
+    if library.target.assembler:
+        # A square that runs rarely shares the code of the product.
+        for counts in (counted, expected):
+            counts["m"] += counts.pop("s")
+    assert counted == expected
 
 
 def executed(curve, target, **options):
