@@ -2,12 +2,14 @@
 
 import json
 import random
+from itertools import product
 from pathlib import Path
 
 import pytest
 
 from pairsmith.cli.main import run
 from pairsmith.curve.load import load_curve
+from pairsmith.formulas.lines import COORDINATES
 from pairsmith.reference import encoding
 from pairsmith.reference.groups import g1_multiply, g2_multiply, gt_power
 from pairsmith.reference.pairings import KINDS, pairing
@@ -73,6 +75,19 @@ def test_known_answers(name, kind, target):
     textbook = encoding.gt_from_bytes(curve, bytes.fromhex(known[kind]))
     assert api.pairing(*generators) == encoding.gt_to_bytes(curve, gt_power(curve, textbook, power))
     assert library.manifest.get("miller_vector") == (known["miller_vector"] if not options else None)
+
+
+@pytest.mark.parametrize(
+    ("name", "target", "coords"),
+    cases(
+        product(("bn254", "bn446", "bls12-381"), ("portable", "x86-64", "armv7-neon"), COORDINATES),
+        quick=[("bn254", "armv7-neon", "affine")],
+        sample=[("bls12-381", "x86-64", "jacobian")],
+    ),
+)
+def test_the_exact_pairing_in_each_coordinate_system(name, target, coords):
+    api, known = load(name, target, coords=coords, final_exp="exact", flags=("-O0",)), KNOWN[name]
+    assert api.pairing(bytes.fromhex(known["g1"]), bytes.fromhex(known["g2"])).hex() == known["optimal-ate"]
 
 
 @pytest.mark.matrix
