@@ -71,6 +71,9 @@ def test_an_instrumented_build_counts_the_same(target, coords, tmp_path):
         # A square that runs rarely shares the code of the product.
         for counts in (counted, expected):
             counts["m"] += counts.pop("s")
+    if library.target.word_bits == 32:
+        # Shared parts make a - b + kp as a + (kp - b), where the hook takes the offset for a negation.
+        assert expected["a"] <= counted.pop("a") <= 1.03 * expected.pop("a")
     assert counted == expected
 
 
