@@ -1,4 +1,4 @@
-"""Builds our libraries and the peers as shared objects with one interface: select_curve and run_<name>."""
+"""Builds our libraries and the peers as shared objects with one interface: select_curve and repeat_<name>."""
 
 import ctypes
 import json

@@ -35,8 +35,8 @@ def time_models(curve):
         module = contenders.ours(generate(curve, "x86-64", g1_model=pair[0], g2_model=pair[1]))
         if module.select_curve(0):
             raise SystemExit(f"{curve} failed its self-test")
-        loops |= {(g, m): getattr(module, f"run_{g}_mul") for g, m in zip(GROUPS, pair, strict=True) if m}
-    loops |= {("gt", None): module.run_gt_exp, ("pairing", None): module.run_pairing}
+        loops |= {(g, m): getattr(module, f"repeat_{g}_mul") for g, m in zip(GROUPS, pair, strict=True) if m}
+    loops |= {("gt", None): module.repeat_gt_exp, ("pairing", None): module.repeat_pairing}
     return best_times(loops, ROUNDS)
 
 

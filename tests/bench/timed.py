@@ -75,14 +75,14 @@ def time_curve(curve, targets, operations, rounds):
         if each.embedding_degree in (None, first.curve.k) and (not operations or each.name in operations)
     ]
     loops = {
-        (each.name, name): getattr(module, f"run_{each.name}")
+        (each.name, name): getattr(module, f"repeat_{each.name}")
         for each in chosen
         for name, (module, _) in modules.items()
-        if hasattr(module, f"run_{each.name}")
+        if hasattr(module, f"repeat_{each.name}")
     }
-    loops["peak", False] = contenders.multipliers().run_mulx
+    loops["peak", False] = contenders.multipliers().repeat_mulx
     if any(library.target.lanes for library in libraries.values()):
-        loops["peak", True] = contenders.multipliers().run_ifma
+        loops["peak", True] = contenders.multipliers().repeat_ifma
     best = best_times(loops, rounds)
 
     rows = []

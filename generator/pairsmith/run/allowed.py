@@ -35,7 +35,7 @@ _NEON = r"""
     v(ld|st)([1-4]|r|m\w*){if} vmov[ln]?{if}
     v(mvn|dup|ext|swp|trn|zip|uzp|rev\d+|tbl|and|orr|orn|eor|bic|bsl|bit|bif|tst|neg|abs|min|max)
     vc(eq|g[et]|l[et])
-    v(r?add|r?sub)([lw]|hn)? vpad[da]l? vh(add|sub) v(mul|mla|mls)l? vr?(shl|shr|sra)[ln]? vs[lr]i
+    v(r?add|r?sub)([lw]|hn)? vpad[da]l? vh(add|sub) v(mul|mla|mls)l? vqdmulh vr?(shl|shr|sra)[ln]? vs[lr]i
 """
 _AARCH64 = r"""
     mov[kniz]? mvni? (add|adc|sub|sbc|neg|ngc|and|bic)s? or[rn] eo[rn] eor3 lsl lsr asr ror extr?
