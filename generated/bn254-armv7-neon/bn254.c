@@ -3194,7 +3194,7 @@ MAYBE_UNUSED NOINLINE static void g2_jacobian_minus(g2_jacobian *out, const g2_j
 }
 
 /* out = a fixed multiple of f that lies in G2. */
-MAYBE_UNUSED NOINLINE static void g2_clear_cofactor(g2_jacobian *out, const g2_jacobian *f)
+MAYBE_UNUSED NOINLINE static void g2_cofactor_map(g2_jacobian *out, const g2_jacobian *f)
 {
     g2_jacobian t0, t1;
 
@@ -4904,6 +4904,18 @@ NEON_STATIC void lane_g2_jacobian_psi(lane_g2_jacobian *out, const lane_g2_jacob
     bn254_neon_g2_jacobian_psi(out, p, constants);
 }
 
+/* out = 2p. 20m + 66a + 12r */
+NEON_ROUTINE void bn254_neon_g2_jacobian_dbl(lane_g2_jacobian *out, const lane_g2_jacobian *p);
+NEON_STATIC void lane_g2_jacobian_dbl(lane_g2_jacobian *out, const lane_g2_jacobian *p) {
+    bn254_neon_g2_jacobian_dbl(out, p);
+}
+
+/* out = -p. 0m + 2a + 0r */
+NEON_ROUTINE void bn254_neon_g2_jacobian_minus(lane_g2_jacobian *out, const lane_g2_jacobian *p);
+NEON_STATIC void lane_g2_jacobian_minus(lane_g2_jacobian *out, const lane_g2_jacobian *p) {
+    bn254_neon_g2_jacobian_minus(out, p);
+}
+
 /* out = p, whose z is 1. 0m + 0a + 0r */
 NEON_ROUTINE void bn254_neon_g2_drop_z(lane_g2_affine *out, const lane_g2_jacobian *p);
 NEON_STATIC void lane_g2_drop_z(lane_g2_affine *out, const lane_g2_jacobian *p) {
@@ -4916,22 +4928,10 @@ NEON_STATIC void lane_g2_jacobian_madd(lane_g2_jacobian *out, const lane_g2_jaco
     bn254_neon_g2_jacobian_madd(out, p, q);
 }
 
-/* out = 2p. 20m + 66a + 12r */
-NEON_ROUTINE void bn254_neon_g2_jacobian_dbl(lane_g2_jacobian *out, const lane_g2_jacobian *p);
-NEON_STATIC void lane_g2_jacobian_dbl(lane_g2_jacobian *out, const lane_g2_jacobian *p) {
-    bn254_neon_g2_jacobian_dbl(out, p);
-}
-
 /* out = p + q, for finite p other than q. 56m + 108a + 30r */
 NEON_ROUTINE void bn254_neon_g2_jacobian_sum(lane_g2_jacobian *out, const lane_g2_jacobian *p, const lane_g2_jacobian *q);
 NEON_STATIC void lane_g2_jacobian_sum(lane_g2_jacobian *out, const lane_g2_jacobian *p, const lane_g2_jacobian *q) {
     bn254_neon_g2_jacobian_sum(out, p, q);
-}
-
-/* out = -p. 0m + 2a + 0r */
-NEON_ROUTINE void bn254_neon_g2_jacobian_minus(lane_g2_jacobian *out, const lane_g2_jacobian *p);
-NEON_STATIC void lane_g2_jacobian_minus(lane_g2_jacobian *out, const lane_g2_jacobian *p) {
-    bn254_neon_g2_jacobian_minus(out, p);
 }
 
 /* out = -p. 0m + 2a + 0r */
@@ -5223,6 +5223,57 @@ NEON_STATIC void lane_fp12_mul_monic_line(lane_fp12 *out, const lane_fp12 *f, co
 
 
 
+NOINLINE LANE_CODE static void lane_g2_point_add(lane_g2_jacobian *out, const lane_g2_jacobian *p, const lane_g2_jacobian *q)
+{
+    g2_jacobian stored_out, stored_p, stored_q;
+
+    lane_g2_jacobian_export(&stored_p, p);
+    lane_g2_jacobian_export(&stored_q, q);
+    g2_point_add(&stored_out, &stored_p, &stored_q);
+    lane_g2_jacobian_import(out, &stored_out);
+    wipe(&stored_out, sizeof stored_out);
+    wipe(&stored_p, sizeof stored_p);
+    wipe(&stored_q, sizeof stored_q);
+}
+
+/* out = 0x4080000000000001 copies of f combined. */
+MAYBE_UNUSED NOINLINE LANE_CODE static void lane_g2_times(lane_g2_jacobian *out, const lane_g2_jacobian *f)
+{
+    lane_g2_jacobian t0;
+
+    lane_g2_jacobian_dbl(&t0, f);
+    for (unsigned turn = 0; turn < 6; turn++) {
+        lane_g2_jacobian_dbl(&t0, &t0);
+        BN254_YIELD();
+    }
+    lane_g2_point_add(&t0, &t0, f);
+    for (unsigned turn = 0; turn < 55; turn++) {
+        lane_g2_jacobian_dbl(&t0, &t0);
+        BN254_YIELD();
+    }
+    lane_g2_point_add(out, &t0, f);
+    wipe(&t0, sizeof t0);
+}
+
+/* out = a fixed multiple of f that lies in G2. */
+MAYBE_UNUSED NOINLINE LANE_CODE static void lane_g2_cofactor_map(lane_g2_jacobian *out, const lane_g2_jacobian *f)
+{
+    lane_g2_jacobian t0, t1;
+
+    lane_g2_jacobian_psi(&t0, f);
+    lane_g2_jacobian_dbl(&t1, &t0);
+    lane_g2_point_add(&t1, &t1, &t0);
+    lane_g2_jacobian_psi(&t0, &t0);
+    lane_g2_point_add(&t1, &t1, &t0);
+    lane_g2_point_add(out, &t1, f);
+    lane_g2_times(out, out);
+    lane_g2_jacobian_minus(out, out);
+    lane_g2_jacobian_psi(&t0, &t0);
+    lane_g2_point_add(out, out, &t0);
+    wipe(&t0, sizeof t0);
+    wipe(&t1, sizeof t1);
+}
+
 /* out = 0x4080000000000001 copies of f combined. */
 MAYBE_UNUSED NOINLINE LANE_CODE static void lane_g2_incomplete_times(lane_g2_jacobian *out, const lane_g2_jacobian *f)
 {
@@ -5453,6 +5504,30 @@ MAYBE_UNUSED NOINLINE LANE_CODE static void lane_finite_pairing(lane_fp12 *f, co
 #else
 #define LANES 0
 #endif
+
+#if LANES
+NOINLINE LANE_CODE static void run_g2_cofactor_map_in_lanes(g2_jacobian *out, const g2_jacobian *f)
+{
+    lane_g2_jacobian in_lanes_out, in_lanes_f;
+
+    lane_g2_jacobian_import(&in_lanes_f, f);
+    lane_g2_cofactor_map(&in_lanes_out, &in_lanes_f);
+    lane_g2_jacobian_export(out, &in_lanes_out);
+    wipe(&in_lanes_out, sizeof in_lanes_out);
+    wipe(&in_lanes_f, sizeof in_lanes_f);
+}
+#endif
+
+MAYBE_UNUSED static void run_g2_cofactor_map(g2_jacobian *out, const g2_jacobian *f)
+{
+#if LANES
+    if (LANES_AVAILABLE) {
+        run_g2_cofactor_map_in_lanes(out, f);
+        return;
+    }
+#endif
+    g2_cofactor_map(out, f);
+}
 
 #if LANES
 NOINLINE LANE_CODE static void run_g2_member_map_in_lanes(g2_jacobian *out, const g2_jacobian *f)
@@ -6859,6 +6934,11 @@ static void g2_point_add_affine(g2_jacobian *out, const g2_jacobian *p, const g2
     g2_mixed_chord(&chord, p, q);
     g2_point_sum(out, &chord, p, &lifted);
     wipe(&lifted, sizeof lifted);
+}
+
+MAYBE_UNUSED static void g2_clear_cofactor(g2_jacobian *out, const g2_jacobian *p)
+{
+    run_g2_cofactor_map(out, p);
 }
 
 /* A mask: whether a point of the curve is in G2. */

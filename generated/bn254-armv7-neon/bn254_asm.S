@@ -7562,134 +7562,8 @@ begin_function bn254_neon_sum_17
     bx lr
 end_function bn254_neon_sum_17
 
-/* a = [0 -1; 1 0] s, b = [1 -1; 0 1] s, c = [1 1; 2 0] s for s = d */
-begin_function bn254_neon_sum_18
-    vld2.32 {d28-d31}, [r3:64]!
-    vneg.s32 q13, q15
-    vmov q12, q15
-    vsub.i32 q11, q14, q15
-    vst2.32 {d26-d29}, [r0:64]!
-    vadd.i32 q9, q14, q15
-    vst2.32 {d22-d25}, [r1:64]!
-    vld2.32 {d22-d25}, [r3:64]!
-    vshl.i32 q10, q14, #1
-    vld2.32 {d8-d9}, [r3:64]!
-    vst2.32 {d18-d21}, [r2:64]!
-    vneg.s32 q10, q12
-    vmov q8, q12
-    vsub.i32 q7, q11, q12
-    vneg.s32 d7, d9
-    vadd.i32 q5, q11, q12
-    vshl.i32 q6, q11, #1
-    vmov d5, d9
-    vsub.i32 d4, d8, d9
-    vst2.32 {d20-d23}, [r0:64]!
-    vadd.i32 d2, d8, d9
-    vshl.i32 d3, d8, #1
-    vst2.32 {d14-d17}, [r1:64]!
-    vst2.32 {d7-d8}, [r0:64]!
-    vst2.32 {d10-d13}, [r2:64]!
-    vst2.32 {d4-d5}, [r1:64]!
-    vst2.32 {d2-d3}, [r2:64]!
-    bx lr
-end_function bn254_neon_sum_18
-
-/* a = [0 -1; 1 0] s for s = b */
-begin_function bn254_neon_sum_19
-    vld2.32 {d28-d31}, [r1:64]!
-    vld2.32 {d22-d25}, [r1:64]!
-    vld2.32 {d18-d19}, [r1:64]!
-    vneg.s32 q13, q15
-    vneg.s32 q10, q12
-    vneg.s32 d17, d19
-    vst2.32 {d26-d29}, [r0:64]!
-    vst2.32 {d20-d23}, [r0:64]!
-    vst2.32 {d17-d18}, [r0:64]!
-    bx lr
-end_function bn254_neon_sum_19
-
-/* a = b */
-begin_function bn254_neon_sum_2
-    vld1.32 {d28-d31}, [r1:64]!
-    vld1.32 {d24-d27}, [r1:64]!
-    vld1.32 {d22-d23}, [r1:64]!
-    vst1.32 {d28-d31}, [r0:64]!
-    vst1.32 {d24-d27}, [r0:64]!
-    vst1.32 {d22-d23}, [r0:64]!
-    bx lr
-end_function bn254_neon_sum_2
-
-/* a = [0 -1; 1 0] s, b = [1 -1; 0 1] s, c = s, d = [1 1; 2 0] s for s = e - f */
-begin_function bn254_neon_sum_20
-    vld2.32 {d28-d31}, [r4:64]!
-    vld2.32 {d24-d27}, [r12:64]!
-    vsub.i32 q11, q15, q13
-    vsub.i32 q10, q14, q12
-    vneg.s32 q9, q11
-    vmov q8, q11
-    vsub.i32 q7, q10, q11
-    vadd.i32 q5, q10, q11
-    vshl.i32 q6, q10, #1
-    vst2.32 {d18-d21}, [r0:64]!
-    vst2.32 {d14-d17}, [r1:64]!
-    vst2.32 {d20-d23}, [r2:64]!
-    vst2.32 {d10-d13}, [r3:64]!
-    vld2.32 {d14-d17}, [r4:64]!
-    vld2.32 {d10-d13}, [r12:64]!
-    vld2.32 {d24-d25}, [r4:64]!
-    vld2.32 {d30-d31}, [r12:64]!
-    vsub.i32 q4, q8, q6
-    vsub.i32 q3, q7, q5
-    vsub.i32 q11, q12, q15
-    vneg.s32 q2, q4
-    vmov q1, q4
-    vsub.i32 q0, q3, q4
-    vneg.s32 d21, d23
-    vmov d19, d23
-    vsub.i32 d18, d22, d23
-    vadd.i32 q13, q3, q4
-    vshl.i32 q14, q3, #1
-    vst2.32 {d4-d7}, [r0:64]!
-    vst2.32 {d0-d3}, [r1:64]!
-    vadd.i32 d10, d22, d23
-    vshl.i32 d11, d22, #1
-    vst2.32 {d21-d22}, [r0:64]!
-    vst2.32 {d6-d9}, [r2:64]!
-    vst2.32 {d18-d19}, [r1:64]!
-    vst2.32 {d26-d29}, [r3:64]!
-    vst2.32 {d22-d23}, [r2:64]!
-    vst2.32 {d10-d11}, [r3:64]!
-    bx lr
-end_function bn254_neon_sum_20
-
-/* a = - s, b = [0 1; -1 0] s for s = c */
-begin_function bn254_neon_sum_21
-    vld2.32 {d28-d31}, [r2:64]!
-    vneg.s32 q12, q14
-    vneg.s32 q13, q15
-    vmov q10, q15
-    vmov q11, q12
-    vst2.32 {d24-d27}, [r0:64]!
-    vld2.32 {d24-d27}, [r2:64]!
-    vld2.32 {d10-d11}, [r2:64]!
-    vst2.32 {d20-d23}, [r1:64]!
-    vneg.s32 q8, q12
-    vneg.s32 d8, d10
-    vneg.s32 q9, q13
-    vmov q6, q13
-    vmov q7, q8
-    vneg.s32 d9, d11
-    vmov d6, d11
-    vmov d7, d8
-    vst2.32 {d16-d19}, [r0:64]!
-    vst2.32 {d12-d15}, [r1:64]!
-    vst2.32 {d8-d9}, [r0:64]!
-    vst2.32 {d6-d7}, [r1:64]!
-    bx lr
-end_function bn254_neon_sum_21
-
 /* a = - s, b = [0 -3; 3 0] s, c = [1 -1; 0 1] s, d = [1 1; 2 0] s, e = 3 s for s = f */
-begin_function bn254_neon_sum_22
+begin_function bn254_neon_sum_18
     vld2.32 {d28-d31}, [r12:64]!
     vshl.i32 q5, q15, #1
     vshl.i32 q11, q14, #1
@@ -7745,10 +7619,10 @@ begin_function bn254_neon_sum_22
     vst2.32 {d24-d25}, [r3:64]!
     vst2.32 {d26-d27}, [r4:64]!
     bx lr
-end_function bn254_neon_sum_22
+end_function bn254_neon_sum_18
 
 /* a = [0 -2; 2 0] s, b = [1 -1; 0 1] s, c = 2 s, d = [2 2; 4 0] s for s = e */
-begin_function bn254_neon_sum_23
+begin_function bn254_neon_sum_19
     vld2.32 {d28-d31}, [r4:64]!
     vshl.i32 q9, q15, #1
     vshl.i32 q13, q14, #1
@@ -7792,10 +7666,21 @@ begin_function bn254_neon_sum_23
     vst2.32 {d16-d17}, [r2:64]!
     vst2.32 {d14-d15}, [r3:64]!
     bx lr
-end_function bn254_neon_sum_23
+end_function bn254_neon_sum_19
+
+/* a = b */
+begin_function bn254_neon_sum_2
+    vld1.32 {d28-d31}, [r1:64]!
+    vld1.32 {d24-d27}, [r1:64]!
+    vld1.32 {d22-d23}, [r1:64]!
+    vst1.32 {d28-d31}, [r0:64]!
+    vst1.32 {d24-d27}, [r0:64]!
+    vst1.32 {d22-d23}, [r0:64]!
+    bx lr
+end_function bn254_neon_sum_2
 
 /* a = [1 -1; 0 1] s, b = [1 1; 2 0] s for s = c */
-begin_function bn254_neon_sum_24
+begin_function bn254_neon_sum_20
     vld2.32 {d28-d31}, [r2:64]!
     vmov q13, q15
     vsub.i32 q12, q14, q15
@@ -7818,10 +7703,10 @@ begin_function bn254_neon_sum_24
     vst2.32 {d8-d9}, [r0:64]!
     vst2.32 {d6-d7}, [r1:64]!
     bx lr
-end_function bn254_neon_sum_24
+end_function bn254_neon_sum_20
 
 /* a = [-3 -3; -6 0] s, b = [1 -1; 0 1] s for s = c */
-begin_function bn254_neon_sum_25
+begin_function bn254_neon_sum_21
     vld2.32 {d28-d31}, [r2:64]!
     vadd.i32 q12, q14, q15
     vshl.i32 q13, q14, #1
@@ -7865,10 +7750,10 @@ begin_function bn254_neon_sum_25
     vst2.32 {d8-d9}, [r0:64]!
     vst2.32 {d6-d7}, [r1:64]!
     bx lr
-end_function bn254_neon_sum_25
+end_function bn254_neon_sum_21
 
 /* a = [0 1; -1 0] s for s = b */
-begin_function bn254_neon_sum_26
+begin_function bn254_neon_sum_22
     vld2.32 {d28-d31}, [r1:64]!
     vmov q12, q15
     vneg.s32 q13, q14
@@ -7882,10 +7767,10 @@ begin_function bn254_neon_sum_26
     vst2.32 {d20-d23}, [r0:64]!
     vst2.32 {d16-d17}, [r0:64]!
     bx lr
-end_function bn254_neon_sum_26
+end_function bn254_neon_sum_22
 
 /* a = b - 3 c */
-begin_function bn254_neon_sum_27
+begin_function bn254_neon_sum_23
     vld1.32 {d24-d27}, [r2:64]!
     vld1.32 {d12-d15}, [r2:64]!
     vld1.32 {d4-d5}, [r2:64]!
@@ -7910,6 +7795,121 @@ begin_function bn254_neon_sum_27
     vst1.32 {d20-d23}, [r0:64]!
     vst1.32 {d8-d11}, [r0:64]!
     vst1.32 {d2-d3}, [r0:64]!
+    bx lr
+end_function bn254_neon_sum_23
+
+/* a = [0 -1; 1 0] s, b = [1 -1; 0 1] s, c = [1 1; 2 0] s for s = d */
+begin_function bn254_neon_sum_24
+    vld2.32 {d28-d31}, [r3:64]!
+    vneg.s32 q13, q15
+    vmov q12, q15
+    vsub.i32 q11, q14, q15
+    vst2.32 {d26-d29}, [r0:64]!
+    vadd.i32 q9, q14, q15
+    vst2.32 {d22-d25}, [r1:64]!
+    vld2.32 {d22-d25}, [r3:64]!
+    vshl.i32 q10, q14, #1
+    vld2.32 {d8-d9}, [r3:64]!
+    vst2.32 {d18-d21}, [r2:64]!
+    vneg.s32 q10, q12
+    vmov q8, q12
+    vsub.i32 q7, q11, q12
+    vneg.s32 d7, d9
+    vadd.i32 q5, q11, q12
+    vshl.i32 q6, q11, #1
+    vmov d5, d9
+    vsub.i32 d4, d8, d9
+    vst2.32 {d20-d23}, [r0:64]!
+    vadd.i32 d2, d8, d9
+    vshl.i32 d3, d8, #1
+    vst2.32 {d14-d17}, [r1:64]!
+    vst2.32 {d7-d8}, [r0:64]!
+    vst2.32 {d10-d13}, [r2:64]!
+    vst2.32 {d4-d5}, [r1:64]!
+    vst2.32 {d2-d3}, [r2:64]!
+    bx lr
+end_function bn254_neon_sum_24
+
+/* a = [0 -1; 1 0] s for s = b */
+begin_function bn254_neon_sum_25
+    vld2.32 {d28-d31}, [r1:64]!
+    vld2.32 {d22-d25}, [r1:64]!
+    vld2.32 {d18-d19}, [r1:64]!
+    vneg.s32 q13, q15
+    vneg.s32 q10, q12
+    vneg.s32 d17, d19
+    vst2.32 {d26-d29}, [r0:64]!
+    vst2.32 {d20-d23}, [r0:64]!
+    vst2.32 {d17-d18}, [r0:64]!
+    bx lr
+end_function bn254_neon_sum_25
+
+/* a = [0 -1; 1 0] s, b = [1 -1; 0 1] s, c = s, d = [1 1; 2 0] s for s = e - f */
+begin_function bn254_neon_sum_26
+    vld2.32 {d28-d31}, [r4:64]!
+    vld2.32 {d24-d27}, [r12:64]!
+    vsub.i32 q11, q15, q13
+    vsub.i32 q10, q14, q12
+    vneg.s32 q9, q11
+    vmov q8, q11
+    vsub.i32 q7, q10, q11
+    vadd.i32 q5, q10, q11
+    vshl.i32 q6, q10, #1
+    vst2.32 {d18-d21}, [r0:64]!
+    vst2.32 {d14-d17}, [r1:64]!
+    vst2.32 {d20-d23}, [r2:64]!
+    vst2.32 {d10-d13}, [r3:64]!
+    vld2.32 {d14-d17}, [r4:64]!
+    vld2.32 {d10-d13}, [r12:64]!
+    vld2.32 {d24-d25}, [r4:64]!
+    vld2.32 {d30-d31}, [r12:64]!
+    vsub.i32 q4, q8, q6
+    vsub.i32 q3, q7, q5
+    vsub.i32 q11, q12, q15
+    vneg.s32 q2, q4
+    vmov q1, q4
+    vsub.i32 q0, q3, q4
+    vneg.s32 d21, d23
+    vmov d19, d23
+    vsub.i32 d18, d22, d23
+    vadd.i32 q13, q3, q4
+    vshl.i32 q14, q3, #1
+    vst2.32 {d4-d7}, [r0:64]!
+    vst2.32 {d0-d3}, [r1:64]!
+    vadd.i32 d10, d22, d23
+    vshl.i32 d11, d22, #1
+    vst2.32 {d21-d22}, [r0:64]!
+    vst2.32 {d6-d9}, [r2:64]!
+    vst2.32 {d18-d19}, [r1:64]!
+    vst2.32 {d26-d29}, [r3:64]!
+    vst2.32 {d22-d23}, [r2:64]!
+    vst2.32 {d10-d11}, [r3:64]!
+    bx lr
+end_function bn254_neon_sum_26
+
+/* a = - s, b = [0 1; -1 0] s for s = c */
+begin_function bn254_neon_sum_27
+    vld2.32 {d28-d31}, [r2:64]!
+    vneg.s32 q12, q14
+    vneg.s32 q13, q15
+    vmov q10, q15
+    vmov q11, q12
+    vst2.32 {d24-d27}, [r0:64]!
+    vld2.32 {d24-d27}, [r2:64]!
+    vld2.32 {d10-d11}, [r2:64]!
+    vst2.32 {d20-d23}, [r1:64]!
+    vneg.s32 q8, q12
+    vneg.s32 d8, d10
+    vneg.s32 q9, q13
+    vmov q6, q13
+    vmov q7, q8
+    vneg.s32 d9, d11
+    vmov d6, d11
+    vmov d7, d8
+    vst2.32 {d16-d19}, [r0:64]!
+    vst2.32 {d12-d15}, [r1:64]!
+    vst2.32 {d8-d9}, [r0:64]!
+    vst2.32 {d6-d7}, [r1:64]!
     bx lr
 end_function bn254_neon_sum_27
 
@@ -11768,8 +11768,57 @@ begin_function bn254_neon_wide_sum_5
     bx lr
 end_function bn254_neon_wide_sum_5
 
-/* a = b - 2 c */
+/* a = b - c */
 begin_function bn254_neon_wide_sum_6
+    vld1.32 {d28-d31}, [r1:64]!
+    vld1.32 {d24-d27}, [r2:64]!
+    vld1.32 {d16-d19}, [r1:64]!
+    vld1.32 {d12-d15}, [r2:64]!
+    vld1.32 {d4-d7}, [r1:64]!
+    vsub.i64 q10, q14, q12
+    vsub.i64 q11, q15, q13
+    vld1.32 {d26-d29}, [r2:64]!
+    vsub.i64 q4, q8, q6
+    vst1.32 {d20-d23}, [r0:64]!
+    vsub.i64 q5, q9, q7
+    vld1.32 {d14-d17}, [r1:64]!
+    vld1.32 {d18-d21}, [r2:64]!
+    vsub.i64 q11, q2, q13
+    vsub.i64 q12, q3, q14
+    vld1.32 {d2-d5}, [r1:64]!
+    vld1.32 {d28-d31}, [r2:64]!
+    vst1.32 {d8-d11}, [r0:64]!
+    vst1.32 {d22-d25}, [r0:64]!
+    vsub.i64 q6, q8, q10
+    vsub.i64 q5, q7, q9
+    vld1.32 {d24-d27}, [r1:64]!
+    vld1.32 {d20-d23}, [r2:64]!
+    vsub.i64 q3, q1, q14
+    vsub.i64 q4, q2, q15
+    vst1.32 {d10-d13}, [r0:64]!
+    vsub.i64 q8, q12, q10
+    vst1.32 {d6-d9}, [r0:64]!
+    vsub.i64 q9, q13, q11
+    vld1.32 {d12-d15}, [r1:64]!
+    vld1.32 {d28-d31}, [r2:64]!
+    vld1.32 {d8-d11}, [r1:64]!
+    vld1.32 {d22-d25}, [r2:64]!
+    vld1.32 {d6-d7}, [r1:64]!
+    vld1.32 {d26-d27}, [r2:64]!
+    vst1.32 {d16-d19}, [r0:64]!
+    vsub.i64 q1, q6, q14
+    vsub.i64 q2, q7, q15
+    vsub.i64 q9, q4, q11
+    vsub.i64 q10, q5, q12
+    vsub.i64 q8, q3, q13
+    vst1.32 {d2-d5}, [r0:64]!
+    vst1.32 {d18-d21}, [r0:64]!
+    vst1.32 {d16-d17}, [r0:64]!
+    bx lr
+end_function bn254_neon_wide_sum_6
+
+/* a = b - 2 c */
+begin_function bn254_neon_wide_sum_7
     vld1.32 {d24-d27}, [r2:64]!
     vld1.32 {d28-d31}, [r1:64]!
     vld1.32 {d12-d15}, [r2:64]!
@@ -11828,55 +11877,6 @@ begin_function bn254_neon_wide_sum_6
     vsub.i64 q9, q4, q9
     vsub.i64 q10, q5, q10
     vsub.i64 q8, q3, q8
-    vst1.32 {d2-d5}, [r0:64]!
-    vst1.32 {d18-d21}, [r0:64]!
-    vst1.32 {d16-d17}, [r0:64]!
-    bx lr
-end_function bn254_neon_wide_sum_6
-
-/* a = b - c */
-begin_function bn254_neon_wide_sum_7
-    vld1.32 {d28-d31}, [r1:64]!
-    vld1.32 {d24-d27}, [r2:64]!
-    vld1.32 {d16-d19}, [r1:64]!
-    vld1.32 {d12-d15}, [r2:64]!
-    vld1.32 {d4-d7}, [r1:64]!
-    vsub.i64 q10, q14, q12
-    vsub.i64 q11, q15, q13
-    vld1.32 {d26-d29}, [r2:64]!
-    vsub.i64 q4, q8, q6
-    vst1.32 {d20-d23}, [r0:64]!
-    vsub.i64 q5, q9, q7
-    vld1.32 {d14-d17}, [r1:64]!
-    vld1.32 {d18-d21}, [r2:64]!
-    vsub.i64 q11, q2, q13
-    vsub.i64 q12, q3, q14
-    vld1.32 {d2-d5}, [r1:64]!
-    vld1.32 {d28-d31}, [r2:64]!
-    vst1.32 {d8-d11}, [r0:64]!
-    vst1.32 {d22-d25}, [r0:64]!
-    vsub.i64 q6, q8, q10
-    vsub.i64 q5, q7, q9
-    vld1.32 {d24-d27}, [r1:64]!
-    vld1.32 {d20-d23}, [r2:64]!
-    vsub.i64 q3, q1, q14
-    vsub.i64 q4, q2, q15
-    vst1.32 {d10-d13}, [r0:64]!
-    vsub.i64 q8, q12, q10
-    vst1.32 {d6-d9}, [r0:64]!
-    vsub.i64 q9, q13, q11
-    vld1.32 {d12-d15}, [r1:64]!
-    vld1.32 {d28-d31}, [r2:64]!
-    vld1.32 {d8-d11}, [r1:64]!
-    vld1.32 {d22-d25}, [r2:64]!
-    vld1.32 {d6-d7}, [r1:64]!
-    vld1.32 {d26-d27}, [r2:64]!
-    vst1.32 {d16-d19}, [r0:64]!
-    vsub.i64 q1, q6, q14
-    vsub.i64 q2, q7, q15
-    vsub.i64 q9, q4, q11
-    vsub.i64 q10, q5, q12
-    vsub.i64 q8, q3, q13
     vst1.32 {d2-d5}, [r0:64]!
     vst1.32 {d18-d21}, [r0:64]!
     vst1.32 {d16-d17}, [r0:64]!
@@ -12334,6 +12334,118 @@ begin_function bn254_neon_g2_jacobian_psi
     pop {r4, r5, r6, r7, r8, pc}
 end_function bn254_neon_g2_jacobian_psi
 
+/* out = 2p */
+begin_function bn254_neon_g2_jacobian_dbl
+    push {r4, r5, r6, lr}
+    mov r5, r0
+    mov r6, r1
+    vpush {d8-d15}
+    sub sp, sp, #1552
+    mov r0, sp
+    add r1, sp, #80
+    add r2, sp, #160
+    add r3, sp, #240
+    add r4, sp, #320
+    mov r12, r6
+    bl bn254_neon_sum_18
+    add r0, sp, #400
+    add r1, sp, #240
+    add r2, sp, #160
+    bl bn254_neon_multiply_2
+    add r0, sp, #160
+    add r1, sp, #400
+    bl bn254_neon_reduce_1
+    add r0, sp, #240
+    add r1, sp, #704
+    add r2, sp, #784
+    add r3, sp, #864
+    add r4, r6, #80
+    bl bn254_neon_sum_19
+    add r0, sp, #400
+    add r1, sp, #864
+    add r2, sp, #704
+    bl bn254_neon_multiply_2
+    add r0, sp, #704
+    add r1, sp, #400
+    bl bn254_neon_reduce_1
+    add r0, sp, #944
+    add r1, sp, #320
+    add r2, sp, #80
+    add r3, sp, #160
+    bl bn254_neon_multiply_5
+    add r0, sp, #1248
+    add r1, sp, #944
+    add r2, sp, #400
+    bl bn254_neon_wide_sum_6
+    add r0, sp, #160
+    add r1, sp, #1248
+    bl bn254_neon_reduce_1
+    add r0, sp, #80
+    add r1, sp, #320
+    add r2, sp, #704
+    bl bn254_neon_sum_20
+    add r0, sp, #1248
+    add r1, sp, #320
+    add r2, sp, #80
+    bl bn254_neon_multiply_2
+    add r0, sp, #80
+    add r1, sp, #320
+    add r2, sp, #160
+    bl bn254_neon_sum_21
+    add r0, sp, #1248
+    add r1, sp, #80
+    add r2, sp, #320
+    bl bn254_neon_multiply_6
+    add r0, r5, #80
+    add r1, sp, #1248
+    bl bn254_neon_reduce_1
+    add r0, sp, #1248
+    add r1, sp, #784
+    add r2, sp, #240
+    add r3, r6, #160
+    bl bn254_neon_multiply_5
+    add r0, r5, #160
+    add r1, sp, #1248
+    bl bn254_neon_reduce_1
+    add r0, sp, #240
+    mov r1, r6
+    bl bn254_neon_sum_22
+    add r0, sp, #784
+    add r1, sp, #704
+    add r2, sp, #160
+    bl bn254_neon_sum_23
+    add r0, sp, #1248
+    mov r1, sp
+    add r2, sp, #240
+    add r3, sp, #784
+    bl bn254_neon_multiply_5
+    mov r0, r5
+    add r1, sp, #1248
+    bl bn254_neon_reduce_1
+    add sp, sp, #1552
+    vpop {d8-d15}
+    pop {r4, r5, r6, pc}
+end_function bn254_neon_g2_jacobian_dbl
+
+/* out = -p */
+begin_function bn254_neon_g2_jacobian_minus
+    push {r4, r5, r6, lr}
+    mov r5, r0
+    mov r6, r1
+    vpush {d8-d15}
+    add r0, r5, #80
+    add r1, r6, #80
+    bl bn254_neon_sum_8
+    mov r0, r5
+    mov r1, r6
+    bl bn254_neon_sum_2
+    add r0, r5, #160
+    add r1, r6, #160
+    bl bn254_neon_sum_2
+    vpop {d8-d15}
+    pop {r4, r5, r6, pc}
+end_function bn254_neon_g2_jacobian_minus
+
 /* out = p, whose z is 1 */
 begin_function bn254_neon_g2_drop_z
     push {r4, r5, r6, lr}
@@ -12362,7 +12474,7 @@ begin_function bn254_neon_g2_jacobian_madd
     add r1, sp, #80
     add r2, sp, #160
     add r3, r6, #160
-    bl bn254_neon_sum_18
+    bl bn254_neon_sum_24
     add r0, sp, #240
     add r1, sp, #160
     add r2, sp, #80
@@ -12380,7 +12492,7 @@ begin_function bn254_neon_g2_jacobian_madd
     bl bn254_neon_reduce_1
     add r0, sp, #544
     mov r1, r7
-    bl bn254_neon_sum_19
+    bl bn254_neon_sum_25
     add r0, sp, #240
     mov r1, r7
     add r2, sp, #544
@@ -12391,7 +12503,7 @@ begin_function bn254_neon_g2_jacobian_madd
     bl bn254_neon_reduce_1
     add r0, sp, #544
     add r1, r7, #80
-    bl bn254_neon_sum_19
+    bl bn254_neon_sum_25
     add r0, sp, #240
     add r1, r7, #80
     add r2, sp, #544
@@ -12406,7 +12518,7 @@ begin_function bn254_neon_g2_jacobian_madd
     add r3, sp, #784
     mov r4, r6
     add r12, sp, #80
-    bl bn254_neon_sum_20
+    bl bn254_neon_sum_26
     add r0, sp, #240
     add r1, sp, #784
     add r2, sp, #624
@@ -12424,7 +12536,7 @@ begin_function bn254_neon_g2_jacobian_madd
     bl bn254_neon_reduce_1
     add r0, sp, #784
     mov r1, r6
-    bl bn254_neon_sum_19
+    bl bn254_neon_sum_25
     add r0, sp, #864
     mov r1, r6
     add r2, sp, #784
@@ -12433,14 +12545,14 @@ begin_function bn254_neon_g2_jacobian_madd
     add r0, sp, #1168
     add r1, sp, #240
     add r2, sp, #864
-    bl bn254_neon_wide_sum_6
+    bl bn254_neon_wide_sum_7
     add r0, sp, #624
     add r1, sp, #784
     add r2, sp, #80
     add r3, sp, #1472
     add r4, r6, #80
     add r12, sp, #160
-    bl bn254_neon_sum_20
+    bl bn254_neon_sum_26
     add r0, sp, #1168
     add r1, sp, #1472
     add r2, sp, #784
@@ -12451,7 +12563,7 @@ begin_function bn254_neon_g2_jacobian_madd
     add r0, sp, #240
     add r1, sp, #864
     add r2, sp, #1168
-    bl bn254_neon_wide_sum_7
+    bl bn254_neon_wide_sum_6
     add r0, sp, #784
     add r1, sp, #240
     bl bn254_neon_reduce_1
@@ -12463,7 +12575,7 @@ begin_function bn254_neon_g2_jacobian_madd
     add r0, sp, #784
     add r1, sp, #624
     add r2, r6, #80
-    bl bn254_neon_sum_21
+    bl bn254_neon_sum_27
     add r0, sp, #240
     add r1, sp, #784
     add r2, sp, #624
@@ -12485,99 +12597,6 @@ begin_function bn254_neon_g2_jacobian_madd
     pop {r4, r5, r6, r7, r8, pc}
 end_function bn254_neon_g2_jacobian_madd
 
-/* out = 2p */
-begin_function bn254_neon_g2_jacobian_dbl
-    push {r4, r5, r6, lr}
-    mov r5, r0
-    mov r6, r1
-    vpush {d8-d15}
-    sub sp, sp, #1552
-    mov r0, sp
-    add r1, sp, #80
-    add r2, sp, #160
-    add r3, sp, #240
-    add r4, sp, #320
-    mov r12, r6
-    bl bn254_neon_sum_22
-    add r0, sp, #400
-    add r1, sp, #240
-    add r2, sp, #160
-    bl bn254_neon_multiply_2
-    add r0, sp, #160
-    add r1, sp, #400
-    bl bn254_neon_reduce_1
-    add r0, sp, #240
-    add r1, sp, #704
-    add r2, sp, #784
-    add r3, sp, #864
-    add r4, r6, #80
-    bl bn254_neon_sum_23
-    add r0, sp, #400
-    add r1, sp, #864
-    add r2, sp, #704
-    bl bn254_neon_multiply_2
-    add r0, sp, #704
-    add r1, sp, #400
-    bl bn254_neon_reduce_1
-    add r0, sp, #944
-    add r1, sp, #320
-    add r2, sp, #80
-    add r3, sp, #160
-    bl bn254_neon_multiply_5
-    add r0, sp, #1248
-    add r1, sp, #944
-    add r2, sp, #400
-    bl bn254_neon_wide_sum_7
-    add r0, sp, #160
-    add r1, sp, #1248
-    bl bn254_neon_reduce_1
-    add r0, sp, #80
-    add r1, sp, #320
-    add r2, sp, #704
-    bl bn254_neon_sum_24
-    add r0, sp, #1248
-    add r1, sp, #320
-    add r2, sp, #80
-    bl bn254_neon_multiply_2
-    add r0, sp, #80
-    add r1, sp, #320
-    add r2, sp, #160
-    bl bn254_neon_sum_25
-    add r0, sp, #1248
-    add r1, sp, #80
-    add r2, sp, #320
-    bl bn254_neon_multiply_6
-    add r0, r5, #80
-    add r1, sp, #1248
-    bl bn254_neon_reduce_1
-    add r0, sp, #1248
-    add r1, sp, #784
-    add r2, sp, #240
-    add r3, r6, #160
-    bl bn254_neon_multiply_5
-    add r0, r5, #160
-    add r1, sp, #1248
-    bl bn254_neon_reduce_1
-    add r0, sp, #240
-    mov r1, r6
-    bl bn254_neon_sum_26
-    add r0, sp, #784
-    add r1, sp, #704
-    add r2, sp, #160
-    bl bn254_neon_sum_27
-    add r0, sp, #1248
-    mov r1, sp
-    add r2, sp, #240
-    add r3, sp, #784
-    bl bn254_neon_multiply_5
-    mov r0, r5
-    add r1, sp, #1248
-    bl bn254_neon_reduce_1
-    add sp, sp, #1552
-    vpop {d8-d15}
-    pop {r4, r5, r6, pc}
-end_function bn254_neon_g2_jacobian_dbl
-
 /* out = p + q, for finite p other than q */
 begin_function bn254_neon_g2_jacobian_sum
     push {r4, r5, r6, r7, r8, lr}
@@ -12590,7 +12609,7 @@ begin_function bn254_neon_g2_jacobian_sum
     add r1, sp, #80
     add r2, sp, #160
     add r3, r6, #160
-    bl bn254_neon_sum_18
+    bl bn254_neon_sum_24
     add r0, sp, #240
     add r1, sp, #160
     add r2, sp, #80
@@ -12602,7 +12621,7 @@ begin_function bn254_neon_g2_jacobian_sum
     add r1, sp, #544
     add r2, sp, #624
     add r3, r7, #160
-    bl bn254_neon_sum_18
+    bl bn254_neon_sum_24
     add r0, sp, #240
     add r1, sp, #624
     add r2, sp, #544
@@ -12612,7 +12631,7 @@ begin_function bn254_neon_g2_jacobian_sum
     bl bn254_neon_reduce_1
     add r0, sp, #624
     mov r1, r6
-    bl bn254_neon_sum_19
+    bl bn254_neon_sum_25
     add r0, sp, #240
     mov r1, r6
     add r2, sp, #624
@@ -12631,7 +12650,7 @@ begin_function bn254_neon_g2_jacobian_sum
     bl bn254_neon_reduce_1
     add r0, sp, #160
     add r1, r6, #80
-    bl bn254_neon_sum_19
+    bl bn254_neon_sum_25
     add r0, sp, #704
     add r1, r6, #80
     add r2, sp, #160
@@ -12659,7 +12678,7 @@ begin_function bn254_neon_g2_jacobian_sum
     add r0, sp, #1312
     add r1, sp, #1392
     mov r2, r7
-    bl bn254_neon_sum_21
+    bl bn254_neon_sum_27
     add r0, sp, #1008
     add r1, sp, #1312
     add r2, sp, #1392
@@ -12675,7 +12694,7 @@ begin_function bn254_neon_g2_jacobian_sum
     add r0, sp, #1392
     add r1, sp, #1312
     add r2, r7, #80
-    bl bn254_neon_sum_21
+    bl bn254_neon_sum_27
     add r0, sp, #1472
     add r1, sp, #1392
     add r2, sp, #1312
@@ -12692,7 +12711,7 @@ begin_function bn254_neon_g2_jacobian_sum
     add r1, sp, #1392
     add r2, sp, #1776
     add r3, sp, #80
-    bl bn254_neon_sum_18
+    bl bn254_neon_sum_24
     add r0, sp, #240
     add r1, sp, #1776
     add r2, sp, #1392
@@ -12710,7 +12729,7 @@ begin_function bn254_neon_g2_jacobian_sum
     bl bn254_neon_reduce_1
     add r0, sp, #1856
     add r1, sp, #624
-    bl bn254_neon_sum_19
+    bl bn254_neon_sum_25
     add r0, sp, #704
     add r1, sp, #624
     add r2, sp, #1856
@@ -12719,12 +12738,12 @@ begin_function bn254_neon_g2_jacobian_sum
     add r0, sp, #1472
     add r1, sp, #240
     add r2, sp, #704
-    bl bn254_neon_wide_sum_6
+    bl bn254_neon_wide_sum_7
     add r0, sp, #1392
     add r1, sp, #1856
     add r2, sp, #624
     add r3, sp, #160
-    bl bn254_neon_sum_18
+    bl bn254_neon_sum_24
     add r0, sp, #1472
     add r1, sp, #624
     add r2, sp, #1856
@@ -12735,7 +12754,7 @@ begin_function bn254_neon_g2_jacobian_sum
     add r0, sp, #240
     add r1, sp, #704
     add r2, sp, #1472
-    bl bn254_neon_wide_sum_7
+    bl bn254_neon_wide_sum_6
     add r0, sp, #1856
     add r1, sp, #240
     bl bn254_neon_reduce_1
@@ -12747,7 +12766,7 @@ begin_function bn254_neon_g2_jacobian_sum
     add r0, sp, #1856
     add r1, sp, #1392
     add r2, sp, #544
-    bl bn254_neon_sum_21
+    bl bn254_neon_sum_27
     add r0, sp, #240
     add r1, sp, #1856
     add r2, sp, #1392
@@ -12768,25 +12787,6 @@ begin_function bn254_neon_g2_jacobian_sum
     vpop {d8-d15}
     pop {r4, r5, r6, r7, r8, pc}
 end_function bn254_neon_g2_jacobian_sum
-
-/* out = -p */
-begin_function bn254_neon_g2_jacobian_minus
-    push {r4, r5, r6, lr}
-    mov r5, r0
-    mov r6, r1
-    vpush {d8-d15}
-    add r0, r5, #80
-    add r1, r6, #80
-    bl bn254_neon_sum_8
-    mov r0, r5
-    mov r1, r6
-    bl bn254_neon_sum_2
-    add r0, r5, #160
-    add r1, r6, #160
-    bl bn254_neon_sum_2
-    vpop {d8-d15}
-    pop {r4, r5, r6, pc}
-end_function bn254_neon_g2_jacobian_minus
 
 /* out = -p */
 begin_function bn254_neon_g2_affine_minus
@@ -12919,7 +12919,7 @@ begin_function bn254_neon_fp12_mul
     bl bn254_neon_multiply_5
     mov r0, sp
     add r1, r6, #80
-    bl bn254_neon_sum_19
+    bl bn254_neon_sum_25
     add r0, sp, #2096
     add r1, r6, #80
     mov r2, sp
@@ -12927,7 +12927,7 @@ begin_function bn254_neon_fp12_mul
     bl bn254_neon_multiply_5
     mov r0, sp
     add r1, r6, #240
-    bl bn254_neon_sum_19
+    bl bn254_neon_sum_25
     add r0, sp, #2400
     add r1, r6, #240
     mov r2, sp
@@ -12935,7 +12935,7 @@ begin_function bn254_neon_fp12_mul
     bl bn254_neon_multiply_5
     mov r0, sp
     add r1, r6, #400
-    bl bn254_neon_sum_19
+    bl bn254_neon_sum_25
     add r0, sp, #2704
     add r1, r6, #400
     mov r2, sp
@@ -12969,7 +12969,7 @@ begin_function bn254_neon_fp12_mul
     bl bn254_neon_wide_sum_10
     add r0, sp, #1104
     mov r1, r6
-    bl bn254_neon_sum_19
+    bl bn254_neon_sum_25
     add r0, sp, #1184
     mov r1, r6
     add r2, sp, #1104
@@ -12977,7 +12977,7 @@ begin_function bn254_neon_fp12_mul
     bl bn254_neon_multiply_5
     add r0, sp, #1104
     add r1, r6, #160
-    bl bn254_neon_sum_19
+    bl bn254_neon_sum_25
     add r0, sp, #3616
     add r1, r6, #160
     add r2, sp, #1104
@@ -12985,7 +12985,7 @@ begin_function bn254_neon_fp12_mul
     bl bn254_neon_multiply_5
     add r0, sp, #1104
     add r1, r6, #320
-    bl bn254_neon_sum_19
+    bl bn254_neon_sum_25
     add r0, sp, #3920
     add r1, r6, #320
     add r2, sp, #1104
@@ -13017,7 +13017,7 @@ begin_function bn254_neon_fp12_mul
     add r1, sp, #3312
     add r2, sp, #4096
     add r2, r2, #128
-    bl bn254_neon_wide_sum_7
+    bl bn254_neon_wide_sum_6
     add r0, sp, #3312
     add r1, sp, #2704
     add r2, sp, #2400
@@ -13208,7 +13208,7 @@ begin_function bn254_neon_cyclotomic_sqr
     add r0, sp, #80
     add r1, sp, #160
     mov r2, r6
-    bl bn254_neon_sum_24
+    bl bn254_neon_sum_20
     add r0, sp, #624
     add r1, sp, #160
     add r2, sp, #80
@@ -13252,7 +13252,7 @@ begin_function bn254_neon_cyclotomic_sqr
     add r0, sp, #240
     add r1, sp, #160
     add r2, r6, #160
-    bl bn254_neon_sum_24
+    bl bn254_neon_sum_20
     add r0, sp, #320
     add r1, sp, #160
     add r2, sp, #240
@@ -13276,7 +13276,7 @@ begin_function bn254_neon_cyclotomic_sqr
     add r0, sp, #928
     add r1, sp, #1008
     add r2, r6, #80
-    bl bn254_neon_sum_24
+    bl bn254_neon_sum_20
     add r0, sp, #624
     add r1, sp, #1008
     add r2, sp, #928
@@ -13492,7 +13492,7 @@ begin_function bn254_neon_projective_first_double
     add r0, sp, #160
     mov r1, sp
     mov r2, r7
-    bl bn254_neon_sum_24
+    bl bn254_neon_sum_20
     add r0, sp, #320
     mov r1, sp
     add r2, sp, #160
@@ -13535,7 +13535,7 @@ begin_function bn254_neon_projective_add
     sub sp, sp, #1712
     mov r0, sp
     add r1, r7, #160
-    bl bn254_neon_sum_19
+    bl bn254_neon_sum_25
     add r0, sp, #80
     add r1, r7, #160
     mov r2, sp
@@ -13558,7 +13558,7 @@ begin_function bn254_neon_projective_add
     add r3, sp, #784
     mov r4, r7
     add r12, sp, #464
-    bl bn254_neon_sum_20
+    bl bn254_neon_sum_26
     add r0, sp, #80
     add r1, sp, #784
     add r2, sp, #624
@@ -13580,7 +13580,7 @@ begin_function bn254_neon_projective_add
     add r3, sp, #1024
     add r4, r7, #80
     add r12, sp, #384
-    bl bn254_neon_sum_20
+    bl bn254_neon_sum_26
     add r0, sp, #1104
     add r1, sp, #1024
     add r2, sp, #864
@@ -13590,7 +13590,7 @@ begin_function bn254_neon_projective_add
     bl bn254_neon_reduce_1
     add r0, sp, #1024
     mov r1, r7
-    bl bn254_neon_sum_19
+    bl bn254_neon_sum_25
     add r0, sp, #1104
     mov r1, r7
     add r2, sp, #1024
@@ -13599,7 +13599,7 @@ begin_function bn254_neon_projective_add
     add r0, sp, #1408
     add r1, sp, #80
     add r2, sp, #1104
-    bl bn254_neon_wide_sum_6
+    bl bn254_neon_wide_sum_7
     add r0, sp, #1408
     add r1, r7, #160
     mov r2, sp
@@ -13619,7 +13619,7 @@ begin_function bn254_neon_projective_add
     add r0, sp, #80
     add r1, sp, #1104
     add r2, sp, #1408
-    bl bn254_neon_wide_sum_7
+    bl bn254_neon_wide_sum_6
     add r0, sp, #864
     add r1, sp, #80
     bl bn254_neon_reduce_1
@@ -13631,7 +13631,7 @@ begin_function bn254_neon_projective_add
     add r0, sp, #864
     add r1, sp, #464
     add r2, r7, #80
-    bl bn254_neon_sum_21
+    bl bn254_neon_sum_27
     add r0, sp, #80
     add r1, sp, #864
     add r2, sp, #464
@@ -13656,7 +13656,7 @@ begin_function bn254_neon_projective_add
     add r0, sp, #544
     add r1, sp, #784
     add r2, sp, #944
-    bl bn254_neon_sum_21
+    bl bn254_neon_sum_27
     add r0, sp, #80
     add r1, sp, #544
     add r2, sp, #784
@@ -13695,7 +13695,7 @@ begin_function bn254_neon_line_mul
     sub sp, sp, #1616
     mov r0, sp
     mov r1, r6
-    bl bn254_neon_sum_19
+    bl bn254_neon_sum_25
     add r0, sp, #80
     mov r1, r6
     mov r2, sp
@@ -13703,7 +13703,7 @@ begin_function bn254_neon_line_mul
     bl bn254_neon_multiply_5
     add r0, sp, #384
     add r1, r6, #80
-    bl bn254_neon_sum_19
+    bl bn254_neon_sum_25
     add r0, sp, #80
     add r1, r6, #80
     add r2, sp, #384
@@ -13719,7 +13719,7 @@ begin_function bn254_neon_line_mul
     bl bn254_neon_multiply_5
     add r0, sp, #464
     add r1, r6, #160
-    bl bn254_neon_sum_19
+    bl bn254_neon_sum_25
     add r0, sp, #80
     add r1, r6, #160
     add r2, sp, #464
@@ -13794,7 +13794,7 @@ begin_function bn254_neon_projective_double
     mov r0, sp
     add r1, sp, #80
     add r2, r7, #80
-    bl bn254_neon_sum_24
+    bl bn254_neon_sum_20
     add r0, sp, #160
     add r1, sp, #80
     mov r2, sp
@@ -13829,7 +13829,7 @@ begin_function bn254_neon_projective_double
     add r0, sp, #624
     add r1, sp, #544
     mov r2, r7
-    bl bn254_neon_sum_24
+    bl bn254_neon_sum_20
     add r0, sp, #1008
     add r1, sp, #544
     add r2, sp, #624
@@ -13863,7 +13863,7 @@ begin_function bn254_neon_projective_double
     add r0, sp, #544
     add r1, sp, #1472
     add r2, sp, #1392
-    bl bn254_neon_sum_24
+    bl bn254_neon_sum_20
     add r0, sp, #704
     add r1, sp, #1472
     add r2, sp, #544
@@ -13941,7 +13941,7 @@ begin_function bn254_neon_miller_sqr
     sub sp, sp, #128
     mov r0, sp
     mov r1, r6
-    bl bn254_neon_sum_19
+    bl bn254_neon_sum_25
     add r0, sp, #80
     mov r1, r6
     mov r2, sp
@@ -13949,7 +13949,7 @@ begin_function bn254_neon_miller_sqr
     bl bn254_neon_multiply_5
     mov r0, sp
     add r1, r6, #160
-    bl bn254_neon_sum_19
+    bl bn254_neon_sum_25
     add r0, sp, #384
     add r1, r6, #160
     mov r2, sp
@@ -13957,7 +13957,7 @@ begin_function bn254_neon_miller_sqr
     bl bn254_neon_multiply_5
     mov r0, sp
     add r1, r6, #320
-    bl bn254_neon_sum_19
+    bl bn254_neon_sum_25
     add r0, sp, #688
     add r1, r6, #320
     mov r2, sp
@@ -14095,7 +14095,7 @@ begin_function bn254_neon_miller_sqr
     add r0, sp, #384
     add r1, sp, #3920
     add r2, sp, #992
-    bl bn254_neon_wide_sum_7
+    bl bn254_neon_wide_sum_6
     mov r0, r5
     add r1, sp, #384
     bl bn254_neon_reduce_1
@@ -14196,7 +14196,7 @@ begin_function bn254_neon_fp12_mul_line
     bl bn254_neon_multiply_5
     mov r0, sp
     add r1, r6, #80
-    bl bn254_neon_sum_19
+    bl bn254_neon_sum_25
     add r0, sp, #1008
     add r1, r6, #80
     mov r2, sp
@@ -14208,7 +14208,7 @@ begin_function bn254_neon_fp12_mul_line
     bl bn254_neon_wide_sum_8
     mov r0, sp
     mov r1, r6
-    bl bn254_neon_sum_19
+    bl bn254_neon_sum_25
     add r0, sp, #704
     mov r1, r6
     mov r2, sp
@@ -14266,7 +14266,7 @@ begin_function bn254_neon_fp12_mul_line
     bl bn254_neon_multiply_5
     add r0, sp, #2160
     add r1, r6, #240
-    bl bn254_neon_sum_19
+    bl bn254_neon_sum_25
     add r0, sp, #2848
     add r1, r6, #240
     add r2, sp, #2160
@@ -14279,7 +14279,7 @@ begin_function bn254_neon_fp12_mul_line
     bl bn254_neon_wide_sum_13
     add r0, sp, #2160
     add r1, r6, #160
-    bl bn254_neon_sum_19
+    bl bn254_neon_sum_25
     add r0, sp, #1008
     add r1, r6, #160
     add r2, sp, #2160
@@ -14311,7 +14311,7 @@ begin_function bn254_neon_fp12_mul_line
     bl bn254_neon_wide_sum_8
     add r0, sp, #544
     add r1, r6, #320
-    bl bn254_neon_sum_19
+    bl bn254_neon_sum_25
     add r0, sp, #2848
     add r1, r6, #320
     add r2, sp, #544
@@ -14371,7 +14371,7 @@ begin_function bn254_neon_fp12_mul_lines
     sub sp, sp, #1280
     mov r0, sp
     mov r1, r7
-    bl bn254_neon_sum_19
+    bl bn254_neon_sum_25
     add r0, sp, #80
     mov r1, r7
     mov r2, sp
@@ -14379,7 +14379,7 @@ begin_function bn254_neon_fp12_mul_lines
     bl bn254_neon_multiply_5
     add r0, sp, #384
     add r1, r7, #80
-    bl bn254_neon_sum_19
+    bl bn254_neon_sum_25
     add r0, sp, #80
     add r1, r7, #80
     add r2, sp, #384
@@ -14395,7 +14395,7 @@ begin_function bn254_neon_fp12_mul_lines
     bl bn254_neon_multiply_5
     add r0, sp, #544
     add r1, r7, #160
-    bl bn254_neon_sum_19
+    bl bn254_neon_sum_25
     add r0, sp, #80
     add r1, r7, #160
     add r2, sp, #544
@@ -14500,7 +14500,7 @@ begin_function bn254_neon_fp12_mul_lines
     bl bn254_neon_multiply_5
     add r0, sp, #864
     add r1, r6, #80
-    bl bn254_neon_sum_19
+    bl bn254_neon_sum_25
     add r0, sp, #2256
     add r1, r6, #80
     add r2, sp, #864
@@ -14512,7 +14512,7 @@ begin_function bn254_neon_fp12_mul_lines
     bl bn254_neon_wide_sum_8
     add r0, sp, #864
     mov r1, r6
-    bl bn254_neon_sum_19
+    bl bn254_neon_sum_25
     add r0, sp, #944
     mov r1, r6
     add r2, sp, #864
@@ -14520,7 +14520,7 @@ begin_function bn254_neon_fp12_mul_lines
     bl bn254_neon_multiply_5
     add r0, sp, #864
     add r1, r6, #160
-    bl bn254_neon_sum_19
+    bl bn254_neon_sum_25
     add r0, sp, #2864
     add r1, r6, #160
     add r2, sp, #864
@@ -14528,7 +14528,7 @@ begin_function bn254_neon_fp12_mul_lines
     bl bn254_neon_multiply_5
     add r0, sp, #864
     add r1, r6, #320
-    bl bn254_neon_sum_19
+    bl bn254_neon_sum_25
     add r0, sp, #3168
     add r1, r6, #320
     add r2, sp, #864
@@ -14591,7 +14591,7 @@ begin_function bn254_neon_fp12_mul_lines
     bl bn254_neon_multiply_5
     add r0, sp, #864
     add r1, r6, #240
-    bl bn254_neon_sum_19
+    bl bn254_neon_sum_25
     add r0, sp, #4096
     add r0, r0, #368
     add r1, r6, #240
@@ -14813,7 +14813,7 @@ begin_function bn254_neon_projective_last_add
     sub sp, sp, #704
     mov r0, sp
     add r1, r6, #160
-    bl bn254_neon_sum_19
+    bl bn254_neon_sum_25
     add r0, sp, #80
     add r1, r6, #160
     mov r2, sp
@@ -14992,7 +14992,7 @@ begin_function bn254_neon_fp12_inv
     add r0, sp, #3256
     add r1, sp, #3560
     add r2, sp, #2040
-    bl bn254_neon_wide_sum_7
+    bl bn254_neon_wide_sum_6
     add r0, sp, #1880
     add r1, sp, #8
     add r2, r6, #320
@@ -15136,7 +15136,7 @@ begin_function bn254_neon_fp12_inv
     bl bn254_neon_reduce_1
     add r0, sp, #168
     add r1, sp, #3864
-    bl bn254_neon_sum_19
+    bl bn254_neon_sum_25
     add r0, sp, #2040
     add r1, sp, #3864
     add r2, sp, #168
@@ -15147,7 +15147,7 @@ begin_function bn254_neon_fp12_inv
     bl bn254_neon_reduce_1
     add r0, sp, #3864
     add r1, sp, #1800
-    bl bn254_neon_sum_19
+    bl bn254_neon_sum_25
     add r0, sp, #2040
     add r1, sp, #1800
     add r2, sp, #3864
@@ -15158,7 +15158,7 @@ begin_function bn254_neon_fp12_inv
     bl bn254_neon_reduce_1
     add r0, sp, #1800
     add r1, sp, #8
-    bl bn254_neon_sum_19
+    bl bn254_neon_sum_25
     add r0, sp, #2040
     add r1, sp, #8
     add r2, sp, #1800
@@ -15169,7 +15169,7 @@ begin_function bn254_neon_fp12_inv
     bl bn254_neon_reduce_1
     add r0, sp, #1800
     add r1, r6, #160
-    bl bn254_neon_sum_19
+    bl bn254_neon_sum_25
     add r0, sp, #2040
     add r1, r6, #160
     add r2, sp, #1800
@@ -15259,7 +15259,7 @@ begin_function bn254_neon_fp12_inv
     bl bn254_neon_reduce_1
     add r0, sp, #712
     add r1, r6, #240
-    bl bn254_neon_sum_19
+    bl bn254_neon_sum_25
     add r0, sp, #2344
     add r1, r6, #240
     add r2, sp, #712
@@ -15438,7 +15438,7 @@ begin_function bn254_neon_compressed_sqr
     add r0, sp, #80
     add r1, sp, #160
     add r2, r6, #160
-    bl bn254_neon_sum_24
+    bl bn254_neon_sum_20
     add r0, sp, #624
     add r1, sp, #160
     add r2, sp, #80
@@ -15462,7 +15462,7 @@ begin_function bn254_neon_compressed_sqr
     add r0, sp, #240
     add r1, sp, #928
     mov r2, r6
-    bl bn254_neon_sum_24
+    bl bn254_neon_sum_20
     add r0, sp, #320
     add r1, sp, #928
     add r2, sp, #240
@@ -15509,7 +15509,7 @@ begin_function bn254_neon_compressed_norm
     mov r0, sp
     add r1, sp, #80
     add r2, r6, #80
-    bl bn254_neon_sum_24
+    bl bn254_neon_sum_20
     add r0, sp, #160
     add r1, sp, #80
     mov r2, sp
@@ -15520,7 +15520,7 @@ begin_function bn254_neon_compressed_norm
     mov r0, sp
     add r1, sp, #80
     mov r2, r6
-    bl bn254_neon_sum_24
+    bl bn254_neon_sum_20
     add r0, sp, #464
     add r1, sp, #80
     mov r2, sp
@@ -15543,7 +15543,7 @@ begin_function bn254_neon_fp2_mul
     sub sp, sp, #384
     mov r0, sp
     mov r1, r6
-    bl bn254_neon_sum_19
+    bl bn254_neon_sum_25
     add r0, sp, #80
     mov r1, r6
     mov r2, sp
@@ -15645,7 +15645,7 @@ begin_function bn254_neon_decompress
     add r0, sp, #80
     add r1, sp, #160
     add r2, r6, #160
-    bl bn254_neon_sum_24
+    bl bn254_neon_sum_20
     add r0, sp, #624
     add r1, sp, #160
     add r2, sp, #80
@@ -15655,7 +15655,7 @@ begin_function bn254_neon_decompress
     bl bn254_neon_reduce_1
     add r0, sp, #160
     mov r1, r6
-    bl bn254_neon_sum_19
+    bl bn254_neon_sum_25
     add r0, sp, #624
     mov r1, r6
     add r2, sp, #160
@@ -15666,7 +15666,7 @@ begin_function bn254_neon_decompress
     bl bn254_neon_reduce_1
     add r0, sp, #240
     add r1, r6, #80
-    bl bn254_neon_sum_19
+    bl bn254_neon_sum_25
     add r0, sp, #624
     add r1, r6, #80
     add r2, sp, #240
@@ -15688,7 +15688,7 @@ begin_function bn254_neon_decompress
     bl bn254_neon_multiply_5
     add r0, sp, #1008
     mov r1, sp
-    bl bn254_neon_sum_19
+    bl bn254_neon_sum_25
     add r0, sp, #320
     mov r1, sp
     add r2, sp, #1008
@@ -15697,7 +15697,7 @@ begin_function bn254_neon_decompress
     add r0, sp, #1168
     add r1, sp, #624
     add r2, sp, #320
-    bl bn254_neon_wide_sum_7
+    bl bn254_neon_wide_sum_6
     add r0, sp, #1008
     add r1, sp, #928
     mov r2, sp
@@ -15915,7 +15915,7 @@ begin_function bn254_neon_fp12_mul_monic_line
     bl bn254_neon_multiply_5
     mov r0, sp
     mov r1, r6
-    bl bn254_neon_sum_19
+    bl bn254_neon_sum_25
     add r0, sp, #544
     mov r1, r6
     mov r2, sp
@@ -15945,7 +15945,7 @@ begin_function bn254_neon_fp12_mul_monic_line
     bl bn254_neon_multiply_5
     add r0, sp, #160
     add r1, r6, #160
-    bl bn254_neon_sum_19
+    bl bn254_neon_sum_25
     add r0, sp, #240
     add r1, r6, #160
     add r2, sp, #160
@@ -15973,7 +15973,7 @@ begin_function bn254_neon_fp12_mul_monic_line
     bl bn254_neon_reduce_1
     add r0, sp, #1152
     add r1, r6, #240
-    bl bn254_neon_sum_19
+    bl bn254_neon_sum_25
     add r0, sp, #544
     add r1, r6, #240
     add r2, sp, #1152
@@ -16005,7 +16005,7 @@ begin_function bn254_neon_fp12_mul_monic_line
     bl bn254_neon_multiply_5
     add r0, sp, #1152
     add r1, r6, #80
-    bl bn254_neon_sum_19
+    bl bn254_neon_sum_25
     add r0, sp, #1392
     add r1, r6, #80
     add r2, sp, #1152

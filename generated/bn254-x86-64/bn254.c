@@ -4645,7 +4645,7 @@ MAYBE_UNUSED NOINLINE static void g2_jacobian_minus(g2_jacobian *out, const g2_j
 }
 
 /* out = a fixed multiple of f that lies in G2. */
-MAYBE_UNUSED NOINLINE static void g2_clear_cofactor(g2_jacobian *out, const g2_jacobian *f)
+MAYBE_UNUSED NOINLINE static void g2_cofactor_map(g2_jacobian *out, const g2_jacobian *f)
 {
     g2_jacobian t0, t1;
 
@@ -7354,6 +7354,11 @@ static void g2_point_add_affine(g2_jacobian *out, const g2_jacobian *p, const g2
     g2_mixed_chord(&chord, p, q);
     g2_point_sum(out, &chord, p, &lifted);
     wipe(&lifted, sizeof lifted);
+}
+
+MAYBE_UNUSED static void g2_clear_cofactor(g2_jacobian *out, const g2_jacobian *p)
+{
+    g2_cofactor_map(out, p);
 }
 
 /* A mask: whether a point of the curve is in G2. */

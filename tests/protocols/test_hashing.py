@@ -37,10 +37,8 @@ def special_inputs(curve, group):
     return [field.embed(0), field.embed(1), field.embed(-1), field.generator, *poles, *map(field.neg, poles)]
 
 
-@every_curve
-@each_group
-def test_the_map_is_the_references_on_special_and_random_inputs(name, group):
-    curve, api, rng = curve_named(name), library(name), random.Random(name)
+def check_map(api, name, group):
+    curve, rng = curve_named(name), random.Random(name)
     degree = group_curve(curve, group).field.degree
     randoms = [tuple(rng.randrange(curve.p) for _ in range(degree)) for _ in range(8 if degree < 3 else 3)]
     for u in special_inputs(curve, group) + randoms:
@@ -50,6 +48,25 @@ def test_the_map_is_the_references_on_special_and_random_inputs(name, group):
         assert (status, api.encode(group, point)) == (0, plain_bytes(curve, group, expected))
     assert decode(api, group, "map", data)[0] == api.constant("ERROR_LENGTH")
     assert decode(api, group, "map", b"\xff" * (len(data) // 2))[0] == api.constant("ERROR_RANGE")
+
+
+@every_curve
+@each_group
+def test_the_map_is_the_references_on_special_and_random_inputs(name, group):
+    check_map(library(name), name, group)
+
+
+@pytest.mark.matrix
+@pytest.mark.parametrize("name", ["bls12-377", "bls24-315"])
+def test_roots_where_a_large_power_of_two_divides_p_minus_1(name):
+    check_map(library(name), name, "g1")
+
+
+@pytest.mark.matrix
+@each_group
+@pytest.mark.parametrize("target", ["armv7-neon", "x86-64-ifma"])
+def test_cofactors_are_cleared_in_lanes(target, group):
+    check_map(load("bls12-381", target), "bls12-381", group)
 
 
 @every_curve

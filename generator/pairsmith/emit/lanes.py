@@ -14,6 +14,8 @@ class Lanes:
     def __init__(self, engine: LaneEngine) -> None:
         self.engine = engine
         self._roots: list[Function] = []
+        self.scalar_only: set[str] = set()
+        """Functions that compare or select, which takes stored values. Lane code converts around them."""
         self._shapes: dict[Shape, None] = {}
         self._imports: dict[Shape, None] = {}
         self._exports: dict[Shape, None] = {}
@@ -24,7 +26,7 @@ class Lanes:
 
     @property
     def functions(self) -> list[Function]:
-        return reachable(self._roots)
+        return reachable(self._roots, self.scalar_only)
 
     def type(self, shape: Shape) -> str:
         self._shapes[shape] = None
@@ -64,18 +66,33 @@ class Lanes:
         )
         return f"#if LANES\n{converted}\n#endif\n\n{dispatch}"
 
+    def _detour(self, function: Function) -> str:
+        """A function on lane values that runs on the scalar kernels."""
+        parameters = function.outputs + function.inputs
+        lines = [f"{self.store(v.shape)}(&stored_{v.name}, {v.name});" for v in function.inputs]
+        lines.append(f"{function.name}({', '.join(f'&stored_{v.name}' for v in parameters)});")
+        lines += [f"{self.load(v.shape)}({v.name}, &stored_{v.name});" for v in function.outputs]
+        lines += [f"wipe(&stored_{v.name}, sizeof stored_{v.name});" for v in parameters]
+        variables = declare((shape_name(v.shape), f"stored_{v.name}") for v in parameters)
+        head = f"NOINLINE LANE_CODE {signature(function, f'lane_{function.name}', 'lane_')}"
+        return block(head, variables, lines)
+
     def code(self, prefix: str) -> tuple[LaneCode, str]:
         """The engine's code, and the procedures on top of it."""
         functions = self.functions
-        procedures = [f for f in functions if isinstance(f, Procedure)]
+        hook = f"{prefix.upper()}_YIELD();"
+        procedures = [
+            self._detour(f) if f.name in self.scalar_only else procedure_text(f, hook, "lane_", "LANE_CODE")
+            for f in functions
+            if isinstance(f, Procedure)
+        ]
         for variable in variables_of(functions):
             self.type(variable.shape)
         routines = [f for f in functions if isinstance(f, Routine)]
         code = self.engine.code(
             prefix, routines, list(self._shapes), list(self._imports), list(self._exports)
         )
-        hook = f"{prefix.upper()}_YIELD();"
-        return code, "\n\n".join(procedure_text(p, hook, "lane_", "LANE_CODE") for p in procedures)
+        return code, "\n\n".join(procedures)
 
 
 def variables_of(functions: Iterable[Function]) -> list[Variable]:

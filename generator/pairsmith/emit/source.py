@@ -56,6 +56,8 @@ class Source:
     def define(self, function: Function) -> str:
         """For a function that procedures may call, but whose body a template writes."""
         self._defined.add(function.name)
+        if self.lanes:
+            self.lanes.scalar_only.add(function.name)
         return self.use(function)
 
     def fastest(self, function: Function) -> str:

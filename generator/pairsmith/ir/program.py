@@ -7,7 +7,7 @@ Any output may alias any input of the same shape.
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from dataclasses import dataclass
 
 from pairsmith.curve.field import Field
@@ -116,14 +116,15 @@ def calls(body: Iterable[Statement], times: int = 1) -> Iterator[tuple[Call, int
             yield from calls(statement.body, times * statement.times)
 
 
-def reachable(roots: Iterable[Function]) -> list[Function]:
-    """The roots and all that they call, callees first."""
+def reachable(roots: Iterable[Function], opaque: Container[str] = ()) -> list[Function]:
+    """The roots and all that they call, callees first. The bodies of `opaque` functions are not entered."""
     found: dict[str, Function] = {}
 
     def visit(function: Function) -> None:
         if function.name not in found:
-            for inner, _ in calls(function.body if isinstance(function, Procedure) else ()):
-                visit(inner.callee)
+            if isinstance(function, Procedure) and function.name not in opaque:
+                for inner, _ in calls(function.body):
+                    visit(inner.callee)
             found[function.name] = function
 
     for root in roots:

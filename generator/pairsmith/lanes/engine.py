@@ -44,8 +44,8 @@ class LaneEngine(Explaining, Protocol):
     preferences: Mapping[str, str]
     """The picks from which the search over whole pairings starts."""
 
-    suits_points: bool
-    """Whether point formulas, which have few independent products, run faster in these lanes too."""
+    def suits_points(self, degree: int) -> bool:
+        """Whether point formulas over Fp^degree, with their few independent products, gain from lanes."""
 
     def supports(self) -> bool:
         """False if the curve is beyond the engine, so that the scalar kernels must run the pairing."""

@@ -9,6 +9,9 @@ from pairsmith.emit.api import encoding
 from pairsmith.emit.source import Source
 from pairsmith.formulas import fields, roots
 
+_BLOCK_BITS = 8
+"""A power of two. Blocks of the logarithm save most squarings of Tonelli and Shanks."""
+
 
 def _extensions(field: Field, widest: int) -> Iterator[tuple[Field, roots.Windows | None]]:
     """Bottom up, with the power that a step of odd degree needs."""
@@ -25,6 +28,8 @@ def _pairs(pairs: Sequence[tuple[int, int]]) -> str:
 def variables(c: Source) -> dict[str, object]:
     curve, fp = c.curve, c.curve.base_field
     widest, two_adicity = 3 if c.small else 5, roots.two_adicity(curve.p)
+    generator = fp.inv(roots.non_square(fp))
+    block_bits = _BLOCK_BITS if two_adicity > 2 * _BLOCK_BITS and not c.small else 0
     # A hash to G2 takes this many powers.
     c.expect(fields.square(fp), 2 * curve.twist.field.degree * curve.p.bit_length())
     return encoding.variables(c) | {
@@ -36,7 +41,8 @@ def variables(c: Source) -> dict[str, object]:
         "base": {
             "windows": roots.sliding_windows(curve.p >> (two_adicity + 1), widest),
             "two_adicity": two_adicity,
-            "generator": fp.inv(roots.non_square(fp)),
+            "generator": generator,
+            "block_roots": [fp.pow(generator, 2 ** (two_adicity - 1 - n))[0] for n in range(block_bits)],
         },
         "extensions": list(_extensions(curve.twist.field, widest)),
     }

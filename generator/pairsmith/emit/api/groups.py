@@ -44,7 +44,7 @@ def _shortcuts(plan: PointPlan, complete: Law) -> Variables:
     points, group = plan.points, plan.points.group
     test, clear = point_test(group), clearing(group)
     if test is None or clear is None:
-        return {"member_map": None, "clear_cofactor": None}
+        return {"member_map": None, "cofactor_map": None}
     check_point_test(group, test)
     check_clearing(group, clear)
     law, name = complete, group.name
@@ -54,8 +54,8 @@ def _shortcuts(plan: PointPlan, complete: Law) -> Variables:
     summary = f"out = a multiple of f that is infinity only for f in {name.upper()}"
     return {
         "member_map": law.procedure(f"{name}_member_map", summary, test, affine_input=True),
-        "clear_cofactor": complete.procedure(
-            f"{name}_clear_cofactor", f"out = a fixed multiple of f that lies in {name.upper()}", clear
+        "cofactor_map": complete.procedure(
+            f"{name}_cofactor_map", f"out = a fixed multiple of f that lies in {name.upper()}", clear
         ),
     }
 
@@ -121,9 +121,13 @@ def variables(c: Source) -> Variables:
     setting, order = Setting(c.backend, c.modulus, c.small), Modulus(c.curve.r, c.modulus.word_bits)
     models, splits = {"g1": c.options.g1_model, "g2": c.options.g2_model}, _Splits(order)
     plans = [plan_points(setting, point_group(c.curve, name), model) for name, model in models.items()]
-    in_lanes = c.lanes is not None and c.lanes.engine.suits_points and not c.small
+
+    def in_lanes(plan: PointPlan) -> bool:
+        degree = plan.points.group.equation.field.degree
+        return c.lanes is not None and c.lanes.engine.suits_points(degree) and not c.small
+
     return {
-        "point_groups": [{**_points(plan, splits), "in_lanes": in_lanes} for plan in plans],
+        "point_groups": [{**_points(plan, splits), "in_lanes": in_lanes(plan)} for plan in plans],
         "gt": _gt(c, setting, splits),
         "splits": list(splits.found.values()),
         "half_words": order.limbs + 1,

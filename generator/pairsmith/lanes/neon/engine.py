@@ -29,13 +29,15 @@ _LAYOUTS_TRIED = 4
 
 class NeonEngine:
     unit_of_cost = "instructions"
-    suits_points = True
 
     def __init__(self, curve: Curve, modulus: Modulus, options: Options) -> None:
         self._curve, self._modulus = curve, modulus
         self._small = options.opt == "size"
         self.byte_cost = 40.0 if self._small else 0.5
         self.preferences: Mapping[str, str] = {}
+
+    def suits_points(self, degree: int) -> bool:
+        return True
 
     def supports(self) -> bool:
         return True
