@@ -21,7 +21,7 @@ static inline limb mask_if_negative(limb x)
 
 static inline signed_double_limb signed_product(limb a, limb b)
 {
-#if SHORT_MULTIPLIER
+#if THUMB_1
     limb excess = (mask_if_negative(a) & b) + (mask_if_negative(b) & a);
     return (signed_double_limb)(multiply_limbs(a, b) - ((double_limb)excess << LIMB_BITS));
 #else

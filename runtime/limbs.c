@@ -24,11 +24,11 @@ typedef int64_t signed_double_limb;
 
 typedef limb MAY_ALIAS any_limb;
 
-/* Thumb-1 has no long multiplication, and the compiler's substitute for it branches. */
+/* Thumb-1 has no long multiplication and cannot set a register by a comparison. Compilers branch for both. */
 #if defined(__thumb__) && !defined(__thumb2__)
-#define SHORT_MULTIPLIER 1
+#define THUMB_1 1
 #else
-#define SHORT_MULTIPLIER 0
+#define THUMB_1 0
 #endif
 
 /* Hides a value from the optimiser, which could otherwise turn a mask into a branch. */
@@ -55,7 +55,7 @@ MAYBE_UNUSED static inline limb mask_if_zero(limb x)
 
 MAYBE_UNUSED static inline double_limb multiply_limbs(limb a, limb b)
 {
-#if SHORT_MULTIPLIER
+#if THUMB_1
     limb a0 = a & 0xffff, a1 = a >> 16, b0 = b & 0xffff, b1 = b >> 16;
     limb low = opaque(a0 * b0);
     limb middle = opaque(a1 * b0 + (low >> 16));
@@ -108,9 +108,14 @@ MAYBE_UNUSED static inline limb add_limbs(limb *out, const limb *a, const limb *
 {
     limb carry = 0;
     for (size_t i = 0; i < limbs; i++) {
+#if THUMB_1
+        limb sum = opaque(a[i] + b[i] + carry);
+        carry = opaque(((a[i] & b[i]) | ((a[i] | b[i]) & ~sum)) >> (LIMB_BITS - 1));
+#else
         double_limb sum = (double_limb)a[i] + b[i] + carry;
-        out[i] = (limb)sum;
         carry = (limb)(sum >> LIMB_BITS);
+#endif
+        out[i] = (limb)sum;
     }
     return carry;
 }
@@ -120,9 +125,14 @@ MAYBE_UNUSED static inline limb subtract_limbs(limb *out, const limb *a, const l
 {
     limb borrow = 0;
     for (size_t i = 0; i < limbs; i++) {
+#if THUMB_1
+        limb difference = opaque(a[i] - b[i] - borrow);
+        borrow = opaque(((~a[i] & b[i]) | ((~a[i] | b[i]) & difference)) >> (LIMB_BITS - 1));
+#else
         double_limb difference = (double_limb)a[i] - b[i] - borrow;
-        out[i] = (limb)difference;
         borrow = (limb)(difference >> LIMB_BITS) & 1;
+#endif
+        out[i] = (limb)difference;
     }
     return borrow;
 }

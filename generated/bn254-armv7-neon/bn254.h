@@ -177,6 +177,9 @@ typedef struct {
     bn254_limb on_curve;
 } bn254_g2_lines;
 
+/* A header from `gen lines` compiles only if it was made for the same value. */
+#define BN254_LINES_FORMAT 0x5b5cd9cd
+
 void bn254_g2_prepare(bn254_g2_lines *out, const bn254_g2 *q);
 
 /* Adds n pairs (p[i], q[i]) and fixed_n pairs (fixed_p[i], lines[i]). Either count may be 0. */

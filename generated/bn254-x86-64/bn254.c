@@ -75,11 +75,11 @@ typedef int64_t signed_double_limb;
 
 typedef limb MAY_ALIAS any_limb;
 
-/* Thumb-1 has no long multiplication, and the compiler's substitute for it branches. */
+/* Thumb-1 has no long multiplication and cannot set a register by a comparison. Compilers branch for both. */
 #if defined(__thumb__) && !defined(__thumb2__)
-#define SHORT_MULTIPLIER 1
+#define THUMB_1 1
 #else
-#define SHORT_MULTIPLIER 0
+#define THUMB_1 0
 #endif
 
 /* Hides a value from the optimiser, which could otherwise turn a mask into a branch. */
@@ -106,7 +106,7 @@ MAYBE_UNUSED static inline limb mask_if_zero(limb x)
 
 MAYBE_UNUSED static inline double_limb multiply_limbs(limb a, limb b)
 {
-#if SHORT_MULTIPLIER
+#if THUMB_1
     limb a0 = a & 0xffff, a1 = a >> 16, b0 = b & 0xffff, b1 = b >> 16;
     limb low = opaque(a0 * b0);
     limb middle = opaque(a1 * b0 + (low >> 16));
@@ -159,9 +159,14 @@ MAYBE_UNUSED static inline limb add_limbs(limb *out, const limb *a, const limb *
 {
     limb carry = 0;
     for (size_t i = 0; i < limbs; i++) {
+#if THUMB_1
+        limb sum = opaque(a[i] + b[i] + carry);
+        carry = opaque(((a[i] & b[i]) | ((a[i] | b[i]) & ~sum)) >> (LIMB_BITS - 1));
+#else
         double_limb sum = (double_limb)a[i] + b[i] + carry;
-        out[i] = (limb)sum;
         carry = (limb)(sum >> LIMB_BITS);
+#endif
+        out[i] = (limb)sum;
     }
     return carry;
 }
@@ -171,9 +176,14 @@ MAYBE_UNUSED static inline limb subtract_limbs(limb *out, const limb *a, const l
 {
     limb borrow = 0;
     for (size_t i = 0; i < limbs; i++) {
+#if THUMB_1
+        limb difference = opaque(a[i] - b[i] - borrow);
+        borrow = opaque(((~a[i] & b[i]) | ((~a[i] | b[i]) & difference)) >> (LIMB_BITS - 1));
+#else
         double_limb difference = (double_limb)a[i] - b[i] - borrow;
-        out[i] = (limb)difference;
         borrow = (limb)(difference >> LIMB_BITS) & 1;
+#endif
+        out[i] = (limb)difference;
     }
     return borrow;
 }
@@ -5995,7 +6005,7 @@ static inline limb mask_if_negative(limb x)
 
 static inline signed_double_limb signed_product(limb a, limb b)
 {
-#if SHORT_MULTIPLIER
+#if THUMB_1
     limb excess = (mask_if_negative(a) & b) + (mask_if_negative(b) & a);
     return (signed_double_limb)(multiply_limbs(a, b) - ((double_limb)excess << LIMB_BITS));
 #else
@@ -9116,13 +9126,23 @@ static void sha256_end(uint8_t *out, sha256_context *context)
     }
 }
 
+#define BYTES_PER_YIELD 1024
+
 void bn254_sha256(uint8_t *out, const bn254_bytes *parts, size_t count)
 {
     sha256_context context;
 
     sha256_begin(&context);
     for (size_t i = 0; i < count; i++) {
-        sha256_absorb(&context, parts[i].data, parts[i].len);
+        size_t at = 0;
+
+        for (; parts[i].len - at > BYTES_PER_YIELD; at += BYTES_PER_YIELD) {
+            sha256_absorb(&context, parts[i].data + at, BYTES_PER_YIELD);
+            BN254_YIELD();
+        }
+        if (at < parts[i].len) {
+            sha256_absorb(&context, parts[i].data + at, parts[i].len - at);
+        }
     }
     sha256_end(out, &context);
     wipe(&context, sizeof context);

@@ -8,7 +8,7 @@ void *memcpy(void *to, const void *from, size_t size)
 {
     unsigned char *out = to;
     const unsigned char *in = from;
-    if (((uintptr_t)out | (uintptr_t)in) % sizeof(word) == 0) {
+    if ((((uintptr_t)out | (uintptr_t)in) & (sizeof(word) - 1)) == 0) {
         for (; size >= sizeof(word); size -= sizeof(word), out += sizeof(word), in += sizeof(word)) {
             *(word *)out = *(const word *)in;
         }
@@ -22,7 +22,7 @@ void *memcpy(void *to, const void *from, size_t size)
 void *memset(void *to, int byte, size_t size)
 {
     unsigned char *out = to;
-    if (byte == 0 && (uintptr_t)out % sizeof(word) == 0) {
+    if (byte == 0 && ((uintptr_t)out & (sizeof(word) - 1)) == 0) {
         for (; size >= sizeof(word); size -= sizeof(word), out += sizeof(word)) {
             *(word *)out = 0;
         }

@@ -96,8 +96,8 @@ def test_hashes_and_their_compression_are_py_eccs(group, compress):
 
 
 def test_sha256_at_every_length_and_split():
-    api, data, out = library("bn254"), random.Random(2).randbytes(200), bytearray(32)
-    for length in range(200):
+    api, data, out = library("bn254"), random.Random(2).randbytes(5000), bytearray(32)
+    for length in (*range(200), 1024, 1025, 2048, 2049, 5000):
         cut = length * 7 % (length + 1) // 2
         api.call("sha256", out, [data[:cut], cut, None, 0, data[cut:length], length - cut], 3)
         assert out == hashlib.sha256(data[:length]).digest()

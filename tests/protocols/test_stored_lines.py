@@ -5,7 +5,8 @@ import json
 import pytest
 
 from pairsmith.cli.main import run
-from support.libraries import load
+from pairsmith.errors import BuildError
+from support.libraries import generate, load
 from support.marks import exhaustive
 from support.points import multiply, strangers
 from support.protocols import HOST, curve_named, multiple, plain_bytes
@@ -25,6 +26,17 @@ def test_constant_lines_pair_as_their_points_do(target, capsys):
     api.machine.call("add", state, multiple(api, "g1", 7) + multiple(api, "g1", 2))
     expected = api.make("gt", "pairing", multiple(api, "g1", 31), api.generator("g2"))
     assert api.encode("gt", api.make("gt", "product_finish", bytes(state))) == api.encode("gt", expected)
+
+
+@pytest.mark.parametrize("other", [["--target", "cortex-m4"], ["--target", HOST, "--pairing", "ate"]])
+def test_lines_for_another_library_do_not_compile(other, capsys):
+    assert run(["lines", "--curve", "bn254", *other]) == 0
+    with pytest.raises(BuildError, match="suit another library"):
+        load("bn254", HOST, extra=capsys.readouterr().out, flags=("-O0",))
+
+
+def test_the_format_of_stored_lines_never_changes():
+    assert "#define BN254_LINES_FORMAT 0x5b5cd9ed" in generate("bn254", "x86-64").files["bn254.h"]
 
 
 def test_bad_requests_are_refused(capsys):

@@ -31,6 +31,7 @@ else:
     MATRIX = [
         (TINY, "x86-64", "gcc", "-O3", "speed"),
         (TINY, "cortex-m0", "clang", "-O2", "speed"),
+        (TINY, "portable/cortex-m0", "clang", "-O2", "speed"),
         (TINY, "armv7-neon", "clang", "-O2", "speed"),
     ]
 

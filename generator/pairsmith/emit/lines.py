@@ -7,6 +7,7 @@ from pairsmith.chains.schedule import pairing_schedule
 from pairsmith.curve.model import Curve, Point
 from pairsmith.curve.points import g2_curve
 from pairsmith.emit import c_types
+from pairsmith.emit.api.products import lines_format
 from pairsmith.emit.library import with_spec_defaults
 from pairsmith.emit.templates import render
 from pairsmith.errors import InputError
@@ -45,5 +46,5 @@ def lines_header(curve: Curve, target: Target, options: Options, name: str, poin
         name=name,
         beginnings=[g2_to_bytes(curve, point)[:16].hex() for point in points],
         values=c_types.braced([initialiser(point) for point in points]),
-        line_bytes=(len(schedule) - 1) * 2 * twist.field.degree * modulus.limbs * target.word_bits // 8,
+        lines_format=lines_format(curve, schedule, modulus),
     )

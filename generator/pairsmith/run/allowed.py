@@ -26,6 +26,7 @@ _X86 = r"""
 """
 _ARM = r"""
     (mov[wt]?|mvn|add|addw|adc|sub|subw|sbc|rsb|rsc|neg|and|orr|orn|eor|bic|lsl|lsr|asr|ror|rrx)s?{if}
+    (mrs|msr){if}
     (cmp|cmn|tst|teq|adr|clz|rev(16|sh)?|rbit|bf[ci]|[su]bfx|[su]xta?[bh]|uxtb16|pkh(bt|tb)|[su]sat|sel){if}
     (mul|mla|mls|[su]mull|[su]mlal|umaal|sm(ul|la|lal)[bt][bt]|smm(ul|la))s?{if}
     (ldr|str)(s?[bh]|d)?{if} (ldm|stm)(i[ab]|d[ab])?{if} v?(push|pop){if}

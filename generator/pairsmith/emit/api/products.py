@@ -1,12 +1,14 @@
 """Products of pairings: whole, streamed, and with stored lines."""
 
 from pairsmith.chains.kinds import running_groups
-from pairsmith.chains.schedule import pairing_schedule
+from pairsmith.chains.schedule import Schedule, pairing_schedule
 from pairsmith.curve.maps import group_curve
+from pairsmith.curve.model import Curve
 from pairsmith.emit import c_types
 from pairsmith.emit.source import Source
 from pairsmith.formulas import fields, pairing_products
 from pairsmith.formulas.lines import Stepper, miller_square, stepper
+from pairsmith.ir.kernel import Modulus
 from pairsmith.ir.program import routine_calls
 from pairsmith.optimise.backend import Backend
 
@@ -28,6 +30,12 @@ def _pairing_of_lines(c: Source, steps: Stepper, count: int) -> str:
     return min(ways, key=cost)
 
 
+def lines_format(curve: Curve, schedule: Schedule, modulus: Modulus) -> int:
+    """31 bits of the generator's last line, which depends on all that stored lines depend on."""
+    *_, last = pairing_products.stored_lines(curve, schedule, curve.g2)
+    return (sum(last) * modulus.radix % curve.p + modulus.word_bits) % 2**31
+
+
 def variables(c: Source) -> dict[str, object]:
     curve, kind = c.curve, c.plan.kind
     schedule = pairing_schedule(curve, kind)
@@ -43,6 +51,7 @@ def variables(c: Source) -> dict[str, object]:
         "batch": 16 if not c.small and (c.target.word_bits == 64 or c.lanes) else 2,
         "steps": steps,
         "stored": stepper(curve, "affine") if group == "g2" else None,
+        "lines_format": lines_format(curve, schedule, c.modulus) if group == "g2" else None,
         "field": group_curve(curve, group).field,
         "square": miller_square(curve),
         "addends": addends,
