@@ -8608,7 +8608,7 @@ static void sha256_end(uint8_t *out, sha256_context *context)
     }
 }
 
-#define BYTES_PER_YIELD 1024
+#define HASH_STRIDE 1024
 
 void bn254_sha256(uint8_t *out, const bn254_bytes *parts, size_t count)
 {
@@ -8618,8 +8618,8 @@ void bn254_sha256(uint8_t *out, const bn254_bytes *parts, size_t count)
     for (size_t i = 0; i < count; i++) {
         size_t at = 0;
 
-        for (; parts[i].len - at > BYTES_PER_YIELD; at += BYTES_PER_YIELD) {
-            sha256_absorb(&context, parts[i].data + at, BYTES_PER_YIELD);
+        for (; parts[i].len - at > HASH_STRIDE; at += HASH_STRIDE) {
+            sha256_absorb(&context, parts[i].data + at, HASH_STRIDE);
             BN254_YIELD();
         }
         if (at < parts[i].len) {
