@@ -48,6 +48,7 @@ def test_bad_requests_are_refused(capsys):
         (["01" * 128], "not in G2"),
         ([plain_bytes(curve, "g2", strangers(curve, "g2")[0]).hex()], "not in G2"),
         (["--name", "a b"], "identifier"),
+        (["--name", "int"], "keyword"),
         (["--pairing", "tate"], "use an ate pairing"),
     ):
         assert run(["lines", "--curve", "bn254", "--target", "portable", *arguments]) == 2

@@ -7,6 +7,7 @@ import click
 
 from pairsmith.cli.request import Request, json_option, request_options
 from pairsmith.curve.model import Curve, Point
+from pairsmith.curve.names import is_c_identifier
 from pairsmith.emit.lines import lines_header
 from pairsmith.errors import InputError
 from pairsmith.reference.encoding import field_bytes, g2_from_bytes
@@ -35,8 +36,8 @@ def lines(request: Request, name: str, points: tuple[str, ...], as_json: bool) -
     curve = request.curve
     if curve.p <= 3:
         raise InputError("libraries in small characteristic have no stored lines")
-    if not re.fullmatch("[A-Za-z][A-Za-z0-9_]*", name):
-        raise InputError("--name must be a C identifier")
+    if not is_c_identifier(name):
+        raise InputError("--name must be a C identifier, and not a keyword")
     fixed = [_read_point(curve, text) for text in points] or [curve.g2]
     header = lines_header(curve, request.target, request.options, name, fixed)
     click.echo(

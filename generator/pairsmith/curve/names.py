@@ -13,6 +13,11 @@ _C_HEADERS = re.compile(
     r"|limits|locale|math|setjmp|signal|strings?|threads|time|uchar|wchar|wctype|unistd|features|endian"
     r"|alloca|cpuid|immintrin|arm_neon|pthread|sched"
 )
+_C_KEYWORDS = re.compile(
+    r"auto|bool|break|case|char|const|continue|default|do|double|else|enum|extern|false|float|for|goto|if"
+    r"|inline|int|long|register|restrict|return|short|(un)?signed|sizeof|static|struct|switch|true|typedef"
+    r"|union|void|volatile|while"
+)
 _PRIVATE_STEMS = re.compile(
     r"add_low|any|check|double|finite|(lane_)?miller|mask_if_zero|scalar|signed(_double)?|wipe"
 )
@@ -34,6 +39,10 @@ def prefix_problem(prefix: str) -> str | None:
     if _PRIVATE_STEMS.fullmatch(prefix):
         return f"the library has private names that begin with {prefix}_"
     return None
+
+
+def is_c_identifier(name: str) -> bool:
+    return bool(re.fullmatch("[A-Za-z][A-Za-z0-9_]*", name)) and not _C_KEYWORDS.fullmatch(name)
 
 
 def default_prefix(name: str) -> str:
