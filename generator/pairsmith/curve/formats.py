@@ -21,13 +21,15 @@ class Format:
     """A byte before every finite point."""
     flags: bool = False
     """Whether the top bits of the first byte are Zcash's flags."""
+    covers_gt: bool = False
+    """Whether the standard also encodes GT, highest coefficient first."""
 
 
 FORMATS = {
     "zcash": Format("zcash", "Zcash's uncompressed format", highest_first=True, flags=True),
     "eip-196": Format("eip196", "the format of EIP-196 and EIP-197", highest_first=True, word_bytes=32),
     "eip-2537": Format("eip2537", "the format of EIP-2537", highest_first=False, word_bytes=64),
-    "sm9": Format("sm9", "SM9's uncompressed format", highest_first=True, tag=4),
+    "sm9": Format("sm9", "SM9's uncompressed format", highest_first=True, tag=4, covers_gt=True),
 }
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from pairsmith.curve import names
 from pairsmith.curve.document import Entry
+from pairsmith.curve.formats import FORMATS
 from pairsmith.curve.tokens import shorten
 from pairsmith.errors import InputError, unknown_name
 
@@ -24,7 +25,6 @@ PAIRINGS = (
     "eta-t",
 )
 FINAL_EXPS = ("fast", "exact")
-ENCODINGS = ("zcash", "eip-196", "eip-2537", "sm9")
 
 CURVE_KEYS = {
     "format": "The version of the spec format",
@@ -111,7 +111,7 @@ OPTIONS = {
     "pairing": one_of("pairing", PAIRINGS),
     "final_exp": one_of("final exponentiation", FINAL_EXPS),
     "prefix": Option(_read_prefix, {"type": "string", "pattern": "^[A-Za-z][A-Za-z0-9_]*$"}),
-    "encodings": some_of("encoding", ENCODINGS),
+    "encodings": some_of("encoding", tuple(FORMATS)),
     "security_bits": whole_number(1, 1024),
     "source": FREE_TEXT,
     "note": FREE_TEXT,

@@ -41,17 +41,24 @@ class Lanes:
         self._exports[shape] = None
         return f"{self.type(shape)}_export"
 
-    def entry(self, function: Function, name: str) -> str:
-        """A function on stored values that runs in lanes if it can, and else on the scalar kernels."""
+    def _converting(self, function: Function, head: str, *, into_lanes: bool) -> str:
+        """Converts the arguments to the other form, calls the function in that form, and converts back."""
         parameters = function.outputs + function.inputs
         inputs = [v for v in parameters if v in function.inputs or _reads(function, v)]
-        lines = [f"{self.load(v.shape)}(&in_lanes_{v.name}, {v.name});" for v in inputs]
-        lines.append(f"{self.use(function)}({', '.join(f'&in_lanes_{v.name}' for v in parameters)});")
-        lines += [f"{self.store(v.shape)}({v.name}, &in_lanes_{v.name});" for v in function.outputs]
-        lines += [f"wipe(&in_lanes_{v.name}, sizeof in_lanes_{v.name});" for v in parameters]
-        variables = declare((self.type(v.shape), f"in_lanes_{v.name}") for v in parameters)
-        converted = block(f"NOINLINE LANE_CODE {signature(function, f'{name}_in_lanes')}", variables, lines)
-        arguments = ", ".join(v.name for v in parameters)
+        there, back = (self.load, self.store) if into_lanes else (self.store, self.load)
+        form, type_of = ("in_lanes", self.type) if into_lanes else ("stored", shape_name)
+        callee = self.use(function) if into_lanes else function.name
+        lines = [f"{there(v.shape)}(&{form}_{v.name}, {v.name});" for v in inputs]
+        lines.append(f"{callee}({', '.join(f'&{form}_{v.name}' for v in parameters)});")
+        lines += [f"{back(v.shape)}({v.name}, &{form}_{v.name});" for v in function.outputs]
+        lines += [f"wipe(&{form}_{v.name}, sizeof {form}_{v.name});" for v in parameters]
+        variables = declare((type_of(v.shape), f"{form}_{v.name}") for v in parameters)
+        return block(f"NOINLINE LANE_CODE {head}", variables, lines)
+
+    def entry(self, function: Function, name: str) -> str:
+        """A function on stored values that runs in lanes if it can, and else on the scalar kernels."""
+        converted = self._converting(function, signature(function, f"{name}_in_lanes"), into_lanes=True)
+        arguments = ", ".join(v.name for v in function.outputs + function.inputs)
         choice = [
             "#if LANES",
             "if (LANES_AVAILABLE) {",
@@ -68,14 +75,8 @@ class Lanes:
 
     def _detour(self, function: Function) -> str:
         """A function on lane values that runs on the scalar kernels."""
-        parameters = function.outputs + function.inputs
-        lines = [f"{self.store(v.shape)}(&stored_{v.name}, {v.name});" for v in function.inputs]
-        lines.append(f"{function.name}({', '.join(f'&stored_{v.name}' for v in parameters)});")
-        lines += [f"{self.load(v.shape)}({v.name}, &stored_{v.name});" for v in function.outputs]
-        lines += [f"wipe(&stored_{v.name}, sizeof stored_{v.name});" for v in parameters]
-        variables = declare((shape_name(v.shape), f"stored_{v.name}") for v in parameters)
-        head = f"NOINLINE LANE_CODE {signature(function, f'lane_{function.name}', 'lane_')}"
-        return block(head, variables, lines)
+        head = signature(function, f"lane_{function.name}", "lane_")
+        return self._converting(function, head, into_lanes=False)
 
     def code(self, prefix: str) -> tuple[LaneCode, str]:
         """The engine's code, and the procedures on top of it."""
